@@ -13,7 +13,7 @@ set(HEAPDUEL_HELPER_DIR ${PROJECT_BINARY_DIR}/lib/heapduel)
 function(heapduel_target target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "UNSANITIZED" "" "")
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/harness)
-  target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
+  target_compile_definitions(${target} PRIVATE _GNU_SOURCE HEAPDUEL_VERSION="${PROJECT_VERSION}")
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla
     $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>

@@ -1,0 +1,3 @@
+heapduel_stage(support
+  SOURCES columns.c error.c install.c json.c output.c progress.c text.c
+  LINK PkgConfig::GLIB PkgConfig::JANSSON m)

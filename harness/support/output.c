@@ -1,0 +1,133 @@
+#include "support/output.h"
+
+#include "support/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct Output {
+    char *path;
+    char *draft; // NULL when writing directly, and once committed
+    int descriptor;
+    Output *volatile next;
+};
+
+static Output *volatile open_outputs;
+
+static void discard_drafts_and_end(int signal_number) {
+    for (Output *output = open_outputs; output != NULL; output = output->next) {
+        if (output->draft != NULL) {
+            unlink(output->draft);
+        }
+    }
+    raise(signal_number);
+}
+
+// Leaves alone a signal that the command handles itself, or that its caller ignores.
+static void discard_drafts_on_signals(void) {
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+        struct sigaction action;
+        if (sigaction(endings[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL) {
+            action.sa_handler = discard_drafts_and_end;
+            action.sa_flags = (int)SA_RESETHAND;
+            sigaction(endings[i], &action, NULL);
+        }
+    }
+}
+
+Output *output_open(const char *path, GError **error) {
+    Output *output = g_new0(Output, 1);
+    struct stat existing;
+    bool exists = stat(path, &existing) == 0;
+    if (exists && !S_ISREG(existing.st_mode)) {
+        output->path = g_strdup(path);
+        output->descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    } else {
+        char *resolved = realpath(path, NULL); // write through a symbolic link, not over it
+        output->path = g_strdup(resolved != NULL ? resolved : path);
+        free(resolved);
+        g_autofree char *folder = g_path_get_dirname(output->path);
+        output->draft = g_build_filename(folder, ".heapduel-XXXXXX", NULL);
+        discard_drafts_on_signals();
+        output->descriptor = g_mkstemp_full(output->draft, O_RDWR | O_CLOEXEC,
+                                            exists ? (int)(existing.st_mode & 0777) : 0666);
+    }
+    output->next = open_outputs;
+    open_outputs = output;
+    if (output->descriptor < 0) {
+        error_errno(error, "cannot write %s", path);
+        g_clear_pointer(&output->draft, g_free);
+        g_clear_pointer(&output, output_close);
+    }
+    return output;
+}
+
+int output_descriptor(const Output *output) {
+    return output->descriptor;
+}
+
+bool write_fully(int descriptor, const void *bytes, size_t size) {
+    for (const char *next = bytes; size > 0;) {
+        ssize_t written = TEMP_FAILURE_RETRY(write(descriptor, next, size));
+        if (written < 0) {
+            return false;
+        }
+        next += written;
+        size -= (size_t)written;
+    }
+    return true;
+}
+
+bool output_write(Output *output, const void *bytes, size_t size, GError **error) {
+    return write_fully(output->descriptor, bytes, size) ||
+           error_errno(error, "cannot write %s", output->path);
+}
+
+bool output_write_json(Output *output, const json_t *json, GError **error) {
+    g_autofree char *text = json_dumps(json, JSON_INDENT(1) | JSON_REAL_PRECISION(12));
+    return output_write(output, text, strlen(text), error) && output_write(output, "\n", 1, error);
+}
+
+void output_rename(Output *output, const char *path) {
+    g_free(output->path);
+    output->path = g_strdup(path);
+}
+
+bool output_commit(Output *output, GError **error) {
+    if (output->draft != NULL &&
+        (fsync(output->descriptor) != 0 || rename(output->draft, output->path) != 0)) {
+        return error_errno(error, "cannot write %s", output->path);
+    }
+    g_clear_pointer(&output->draft, g_free);
+    return true;
+}
+
+void output_close(Output *output) {
+    if (output->draft != NULL) {
+        unlink(output->draft);
+    }
+    Output *volatile *link = &open_outputs;
+    while (*link != output) {
+        link = &(*link)->next;
+    }
+    *link = output->next;
+    if (output->descriptor >= 0) {
+        close(output->descriptor);
+    }
+    g_free(output->draft);
+    g_free(output->path);
+    g_free(output);
+}
+
+bool output_save(const char *path, const void *bytes, size_t size, GError **error) {
+    g_autoptr(Output) output = output_open(path, error);
+    return output != NULL && output_write(output, bytes, size, error) &&
+           output_commit(output, error);
+}
