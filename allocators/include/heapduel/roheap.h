@@ -1,0 +1,68 @@
+/* ROHeap: for data that is loaded once, then only read, then dropped whole.
+ *
+ *     [page][page    ][page      |cursor   end][kept page      ]      [large] [large]
+ *
+ * Blocks have no headers and are not freed one by one. base.h has the rules on failure and threads.
+ */
+#ifndef HEAPDUEL_ROHEAP_H
+#define HEAPDUEL_ROHEAP_H
+
+#include "base.h"
+
+#if HD_DEBUG
+#define hd_roheap_alloc_slow hd_roheap_alloc_slow_debug
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define HD_ROHEAP_PAGE_SIZE ((size_t)64 * 1024)
+
+typedef struct hd_roheap_config {
+    /* Pages start at 1 KiB and double up to this size. 0 picks HD_ROHEAP_PAGE_SIZE. */
+    size_t page_size;
+    hd_backing backing;
+} hd_roheap_config;
+
+typedef struct hd_roheap { /* private */
+    uintptr_t cursor, end;
+    struct hd_chunk *page;
+    hd_chain pages, large;
+    size_t page_size;
+    size_t used_elsewhere; /* in earlier pages and large blocks */
+    size_t peak;
+    uint64_t failures;
+    hd_backing backing;
+} hd_roheap;
+
+/* Takes no memory yet. `config` may be NULL. */
+void hd_roheap_init(hd_roheap *heap, const hd_roheap_config *config);
+
+/* Drops every block. Keeps the pages for reuse, and frees blocks that were larger than a page. */
+void hd_roheap_reset(hd_roheap *heap);
+
+/* Drops every block and gives all memory back. The heap can be used again, or forgotten. */
+void hd_roheap_free_all(hd_roheap *heap);
+
+hd_stats hd_roheap_stats(const hd_roheap *heap);
+
+/* Whether the heap's invariants hold. O(pages). */
+bool hd_roheap_check(const hd_roheap *heap);
+
+/* Private. */
+void *hd_roheap_alloc_slow(hd_roheap *heap, size_t size, size_t align);
+
+/* O(1). A request larger than a page gets a block of its own. */
+static inline void *hd_roheap_alloc(hd_roheap *heap, size_t size, size_t align) {
+    void *block;
+    if (hd_bump(&heap->cursor, heap->end, size, align, &block)) {
+        return block;
+    }
+    return hd_roheap_alloc_slow(heap, size, align);
+}
+
+#ifdef __cplusplus
+}
+#endif
+#endif

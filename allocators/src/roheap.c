@@ -1,0 +1,105 @@
+#include <heapduel/roheap.h>
+
+#include "chain.h"
+
+enum { FIRST_PAGE_SIZE = 1024 };
+
+void hd_roheap_init(hd_roheap *heap, const hd_roheap_config *config) {
+    *heap = (hd_roheap){.page_size = HD_ROHEAP_PAGE_SIZE};
+    if (config) {
+        heap->backing = config->backing;
+        if (config->page_size) {
+            heap->page_size = hd_align_up(hd_min(config->page_size, HD_SIZE_MAX), HD_ALIGN);
+        }
+    }
+}
+
+static size_t used(const hd_roheap *heap) {
+    return heap->used_elsewhere + (heap->page ? heap->cursor - heap->page->begin : 0);
+}
+
+static void open_page(hd_roheap *heap, hd_chunk *page) {
+    heap->page = page;
+    heap->cursor = page ? page->begin : 0;
+    heap->end = page ? page->end : 0;
+}
+
+static void *alloc_large(hd_roheap *heap, size_t size, size_t align) {
+    hd_chunk *chunk = hd_chain_add(&heap->large, &heap->backing, size, align);
+    if (!chunk) {
+        return NULL;
+    }
+    heap->used_elsewhere += size;
+    uintptr_t cursor = chunk->begin;
+    return hd_carve(&cursor, chunk->end, size, align);
+}
+
+/* The next kept page that holds `needed` bytes, or a new one. Only the first few are small. */
+static hd_chunk *next_page(hd_roheap *heap, size_t needed) {
+    for (hd_chunk *page = heap->page ? heap->page->next : NULL; page; page = page->next) {
+        if (page->end - page->begin >= needed) {
+            return page;
+        }
+    }
+    const hd_chunk *last = heap->pages.last;
+    size_t size = last ? (last->end - last->begin) * 2 : FIRST_PAGE_SIZE;
+    size = hd_min(hd_max(size, hd_align_up(needed, HD_ALIGN)), heap->page_size);
+    return hd_chain_add(&heap->pages, &heap->backing, size, HD_ALIGN);
+}
+
+static void *alloc(hd_roheap *heap, size_t size, size_t align) {
+    void *block = hd_carve(&heap->cursor, heap->end, size, align);
+    if (block) {
+        return block;
+    }
+    size_t needed = size + (align - hd_min(align, HD_ALIGN));
+    if (needed > heap->page_size) {
+        return alloc_large(heap, size, align);
+    }
+    hd_chunk *page = next_page(heap, needed);
+    if (!page) {
+        return NULL;
+    }
+    heap->used_elsewhere = used(heap);
+    open_page(heap, page);
+    return hd_carve(&heap->cursor, heap->end, size, align);
+}
+
+void *hd_roheap_alloc_slow(hd_roheap *heap, size_t size, size_t align) {
+    void *block = hd_normalize(&size, &align) ? alloc(heap, size, align) : NULL;
+    heap->failures += !block;
+    return block;
+}
+
+void hd_roheap_reset(hd_roheap *heap) {
+    heap->peak = hd_max(heap->peak, used(heap));
+    heap->used_elsewhere = 0;
+    hd_chain_free(&heap->large, &heap->backing);
+    hd_chain_poison(&heap->pages);
+    open_page(heap, heap->pages.first);
+}
+
+void hd_roheap_free_all(hd_roheap *heap) {
+    hd_roheap_reset(heap);
+    hd_chain_free(&heap->pages, &heap->backing);
+    open_page(heap, NULL);
+}
+
+hd_stats hd_roheap_stats(const hd_roheap *heap) {
+    return (hd_stats){.used = used(heap),
+                      .peak = hd_max(heap->peak, used(heap)),
+                      .capacity = heap->pages.bytes + heap->large.bytes,
+                      .failures = heap->failures};
+}
+
+bool hd_roheap_check(const hd_roheap *heap) {
+    if (!hd_chain_check(&heap->pages, heap->page) || !hd_chain_check(&heap->large, NULL)) {
+        return false;
+    }
+    const hd_chunk *page = heap->page;
+    bool cursor_in_page =
+        page ? page->begin <= heap->cursor && heap->cursor <= heap->end && heap->end == page->end
+             : !heap->cursor && !heap->end && !heap->pages.first;
+    return cursor_in_page && heap->used_elsewhere >= heap->large.bytes &&
+           used(heap) <= heap->pages.bytes + heap->large.bytes;
+}
