@@ -37,7 +37,10 @@ typedef struct {
     Lifetime lifetime;
 } Site;
 
+// Frames further out, symbols further out and the rest of a longer name are left off.
 #define CATALOG_MAX_DEPTH 128
+#define CATALOG_MAX_SYMBOLS 256
+#define CATALOG_MAX_NAME_BYTES 16384
 
 Catalog *catalog_new(void);
 void catalog_free(Catalog *catalog);
@@ -63,6 +66,9 @@ const char *catalog_name(const Catalog *catalog, uint32_t name);
 Location catalog_location(const Catalog *catalog, uint32_t location);
 Stack catalog_stack(const Catalog *catalog, uint32_t stack);
 Site catalog_site(const Catalog *catalog, uint32_t site);
+
+// The locations that have symbols, in the order in which they got them.
+const uint32_t *catalog_named_locations(const Catalog *catalog, uint32_t *count);
 
 // Writes the stack's locations, the innermost first, and returns how many there are.
 size_t catalog_unfold_stack(const Catalog *catalog, uint32_t stack,

@@ -9,6 +9,7 @@
 #define TRACE_MAX_STRING_SIZE (UINT64_C(1) << 24)
 #define TRACE_MAX_ALIGN (UINT64_C(1) << 30)
 #define TRACE_MAX_LIVE_BLOCKS (UINT32_C(1) << 27)
+#define TRACE_MAX_KEYS (UINT32_C(1) << 27) // of strings, and of resources
 #define TRACE_MAX_THREADS (UINT32_C(1) << 20)
 
 // `touched` of a block whose use is unknown; replay then writes to every page.
@@ -37,10 +38,10 @@ typedef struct {
     uint32_t call_site; // realloc: the site of this call
     uint32_t key;       // string, resource: identity, counted from 0 in order of first appearance
                         // (strings and resources apart); level: the catalog name of the level
-    uint32_t thread;    // counted from 0 in order of first appearance
+    uint32_t thread;    // counted from 0 in order of first appearance; a mark has the last one's
     uint8_t op;         // EventOp
     uint8_t kind;       // the EventOp that requested the block: alloc, string or resource
-    uint8_t align_log2; // 0 where the request named no alignment
+    uint8_t align_log2; // 0 where the request named no alignment, and from a realloc on
     bool zeroed;
 } Event;
 

@@ -25,3 +25,5 @@ uint64_t trace_reader_length(const TraceReader *reader);
 // and each free and realloc is of a live block.
 size_t trace_reader_read(TraceReader *reader, Event *events, size_t capacity, GError **error);
 void trace_reader_rewind(TraceReader *reader);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TraceReader, trace_reader_close)

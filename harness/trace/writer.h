@@ -53,3 +53,5 @@ uint64_t trace_writer_events(const TraceWriter *writer);
 // still reads as an incomplete trace.
 bool trace_writer_finish(TraceWriter *writer, uint64_t run_time_us, const char *incomplete,
                          GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TraceWriter, trace_writer_free)

@@ -1,0 +1,331 @@
+#include "trace/format/decoder.h"
+
+#include "trace/format/catalog_codec.h"
+#include "trace/id_map.h"
+
+#include <string.h>
+
+// Most blocks die young. They are found in a ring; the few that outlive it move to a map.
+enum { RING_SIZE = 1 << 18 };
+
+#define NEVER UINT64_MAX
+
+// Also what is kept of a live block.
+typedef struct {
+    uint64_t size_and_flags;
+    uint32_t site;
+    uint32_t key; // of a block in a free slot: the next free slot plus 1
+} Shape;
+
+struct Decoder {
+    Cursor columns[EVENTS_COLUMNS];
+    Chunk chunk;
+    uint64_t position; // within the chunk
+    uint64_t next_change_at;
+    Change next_change;
+    uint64_t time_us;
+    uint32_t thread;
+    uint32_t threads;
+
+    Serials serials;
+    uint32_t *ring; // by serial number: the slot plus 1, or 0 once the block is gone
+    IdMap old;      // the same
+    Shape *blocks;  // by slot
+    uint32_t slots;
+    uint32_t slot_capacity;
+    uint32_t free_slot; // plus 1
+
+    Shape *shapes;
+    uint32_t shape_count;
+    uint64_t last_shape_site;
+    GArray *string_sizes; // uint32_t, by key
+    uint32_t resources;
+
+    uint64_t next_touch; // the serial number of the next one in this chunk
+    const GArray *late_touches;
+    uint32_t late_touches_used;
+    uint64_t next_any_touch;
+    const Catalog *catalog;
+};
+
+Decoder *decoder_new(const Catalog *catalog, const GArray *late_touches) {
+    Decoder *decoder = g_new(Decoder, 1);
+    *decoder = (Decoder){
+        .threads = 1,
+        .ring = g_new0(uint32_t, RING_SIZE),
+        .shapes = g_new(Shape, MAX_KEPT_SHAPES + CHUNK_MAX_EVENTS),
+        .string_sizes = g_array_new(false, false, sizeof(uint32_t)),
+        .late_touches = late_touches,
+        .catalog = catalog,
+    };
+    id_map_init(&decoder->old);
+    return decoder;
+}
+
+void decoder_free(Decoder *decoder) {
+    id_map_destroy(&decoder->old);
+    g_array_unref(decoder->string_sizes);
+    g_free(decoder->ring);
+    g_free(decoder->blocks);
+    g_free(decoder->shapes);
+    g_free(decoder);
+}
+
+size_t decoder_left(const Decoder *decoder) {
+    return decoder->chunk.events - decoder->position;
+}
+
+static void find_next_change(Decoder *decoder) {
+    Cursor *changes = &decoder->columns[EVENTS_CHANGES];
+    if (!cursor_more(changes)) {
+        decoder->next_change_at = NEVER;
+        return;
+    }
+    uint64_t number = cursor_take(changes);
+    decoder->next_change_at = decoder->position + (number >> 1);
+    decoder->next_change = (Change)(number & 1);
+}
+
+static void apply_change(Decoder *decoder) {
+    Cursor *changes = &decoder->columns[EVENTS_CHANGES];
+    if (decoder->next_change == CHANGE_THREAD) {
+        decoder->thread = cursor_take_below(changes, MIN(decoder->threads + 1, TRACE_MAX_THREADS));
+        decoder->threads += decoder->thread == decoder->threads;
+    } else {
+        uint64_t passed = cursor_take(changes);
+        changes->broken |= __builtin_add_overflow(decoder->time_us, passed, &decoder->time_us);
+    }
+    find_next_change(decoder);
+}
+
+static void find_next_touch(Decoder *decoder, uint64_t last) {
+    Cursor *touches = &decoder->columns[EVENTS_TOUCHES];
+    decoder->next_touch = cursor_more(touches) ? last + cursor_take(touches) : NEVER;
+}
+
+// The touched size of the block that takes the next serial number.
+static uint64_t take_touch(Decoder *decoder, uint64_t size) {
+    uint64_t serial = decoder->serials.next_serial;
+    uint64_t bytes = TOUCHED_UNKNOWN;
+    while (decoder->next_touch == serial) {
+        bytes = cursor_take(&decoder->columns[EVENTS_TOUCHES]);
+        find_next_touch(decoder, serial);
+    }
+    decoder->next_any_touch = decoder->next_touch;
+    for (; decoder->late_touches_used < decoder->late_touches->len; decoder->late_touches_used++) {
+        Touch late = g_array_index(decoder->late_touches, Touch, decoder->late_touches_used);
+        if (late.serial > serial) {
+            decoder->next_any_touch = MIN(decoder->next_touch, late.serial);
+            break;
+        }
+        bytes = late.bytes;
+    }
+    return bytes == TOUCHED_UNKNOWN ? bytes : MIN(bytes, size);
+}
+
+void decoder_load(Decoder *decoder, Chunk chunk, const Cursor columns[EVENTS_COLUMNS]) {
+    memcpy(decoder->columns, columns, sizeof decoder->columns);
+    decoder->chunk = chunk;
+    decoder->position = 0;
+    if (decoder->shape_count > MAX_KEPT_SHAPES) {
+        decoder->shape_count = 0;
+    }
+    find_next_change(decoder);
+    find_next_touch(decoder, decoder->serials.next_serial);
+    decoder->next_any_touch = decoder->serials.next_serial;
+}
+
+static bool define_shape(Decoder *decoder) {
+    uint64_t number = cursor_take(&decoder->columns[EVENTS_SHAPE_SITES]);
+    uint64_t site = decoder->last_shape_site +=
+        unzigzag(cursor_take(&decoder->columns[EVENTS_SHAPE_SITES]));
+    uint64_t size = cursor_take(&decoder->columns[EVENTS_SHAPE_SIZES]);
+    uint8_t flags = (uint8_t)number;
+    EventOp op = (EventOp)(flags & SHAPE_OP_MASK);
+    decoder->shapes[decoder->shape_count++] =
+        (Shape){.size_and_flags = size << SHAPE_FLAG_BITS | flags, .site = (uint32_t)site};
+    return number == flags && site < catalog_site_count(decoder->catalog) &&
+           size <= (op == EVENT_STRING ? TRACE_MAX_STRING_SIZE : TRACE_MAX_BLOCK_SIZE) &&
+           UINT64_C(1) << (flags >> SHAPE_ALIGN_SHIFT) <= TRACE_MAX_ALIGN &&
+           (op != EVENT_REALLOC || flags == op);
+}
+
+static bool take_key(Decoder *decoder, Shape *block) {
+    bool is_string = (block->size_and_flags & SHAPE_OP_MASK) == EVENT_STRING;
+    uint32_t size = (uint32_t)(block->size_and_flags >> SHAPE_FLAG_BITS);
+    uint32_t known = is_string ? decoder->string_sizes->len : decoder->resources;
+    uint32_t number = cursor_take_below(&decoder->columns[EVENTS_KEYS], known + 1);
+    if (number != 0) {
+        block->key = number - 1;
+        return !is_string || g_array_index(decoder->string_sizes, uint32_t, block->key) == size;
+    }
+    block->key = known;
+    if (is_string) {
+        g_array_append_val(decoder->string_sizes, size);
+    } else {
+        decoder->resources++;
+    }
+    return known < TRACE_MAX_KEYS;
+}
+
+// Ends the serial number that the next reference names. Returns its slot plus 1, or 0 if not live.
+static inline uint32_t take_reference(Decoder *decoder) {
+    uint64_t reference = cursor_take(&decoder->columns[EVENTS_REFERENCES]);
+    uint64_t serial = reference_decode(&decoder->serials, reference);
+    uint32_t found = 0;
+    if (decoder->serials.next_serial - 1 - serial < RING_SIZE) {
+        found = decoder->ring[serial % RING_SIZE];
+        decoder->ring[serial % RING_SIZE] = 0;
+        return found;
+    }
+    IdEntry *entry = id_map_find(&decoder->old, serial);
+    found = (uint32_t)entry->value;
+    if (found != 0) {
+        id_map_remove(&decoder->old, entry);
+    }
+    return found;
+}
+
+static inline void give_serial(Decoder *decoder, Event *event) {
+    uint64_t serial = decoder->serials.next_serial;
+    if (serial == decoder->next_any_touch) {
+        event->touched = take_touch(decoder, event->size);
+    }
+    uint32_t *place = &decoder->ring[serial % RING_SIZE];
+    if (*place != 0) {
+        uint64_t old = serial - RING_SIZE;
+        id_map_fill(&decoder->old, id_map_find(&decoder->old, old), old, *place);
+    }
+    *place = event->slot + 1;
+    decoder->serials.next_serial++;
+}
+
+static inline void describe(const Decoder *decoder, Event *event, EventOp op, Shape block,
+                            uint32_t slot) {
+    uint8_t flags = (uint8_t)block.size_and_flags;
+    *event = (Event){
+        .size = block.size_and_flags >> SHAPE_FLAG_BITS,
+        .touched = TOUCHED_UNKNOWN,
+        .time_us = decoder->time_us,
+        .slot = slot,
+        .site = block.site,
+        .key = block.key,
+        .thread = decoder->thread,
+        .op = (uint8_t)op,
+        .kind = flags & SHAPE_OP_MASK,
+        .align_log2 = flags >> SHAPE_ALIGN_SHIFT,
+        .zeroed = (flags & SHAPE_ZEROED) != 0,
+    };
+}
+
+static bool add_slot(Decoder *decoder) {
+    if (decoder->slots == TRACE_MAX_LIVE_BLOCKS) {
+        return false;
+    }
+    if (decoder->slots == decoder->slot_capacity) {
+        decoder->slot_capacity = MAX(1024, 2 * decoder->slot_capacity);
+        decoder->blocks = g_renew(Shape, decoder->blocks, decoder->slot_capacity);
+    }
+    decoder->blocks[decoder->slots++].key = 0;
+    decoder->free_slot = decoder->slots;
+    return true;
+}
+
+static inline bool decode_request(Decoder *decoder, Event *event, Shape block) {
+    EventOp op = (EventOp)(block.size_and_flags & SHAPE_OP_MASK);
+    if ((op != EVENT_ALLOC && !take_key(decoder, &block)) ||
+        (decoder->free_slot == 0 && !add_slot(decoder))) {
+        return false;
+    }
+    uint32_t slot = decoder->free_slot - 1;
+    decoder->free_slot = decoder->blocks[slot].key;
+    decoder->blocks[slot] = block;
+    describe(decoder, event, op, block, slot);
+    give_serial(decoder, event);
+    return true;
+}
+
+static inline bool decode_realloc(Decoder *decoder, Event *event, Shape call) {
+    uint32_t found = take_reference(decoder);
+    if (found == 0 || (decoder->blocks[found - 1].size_and_flags & SHAPE_OP_MASK) != EVENT_ALLOC) {
+        return false;
+    }
+    Shape *block = &decoder->blocks[found - 1];
+    uint64_t old_size = block->size_and_flags >> SHAPE_FLAG_BITS;
+    block->size_and_flags = call.size_and_flags - EVENT_REALLOC + EVENT_ALLOC;
+    describe(decoder, event, EVENT_REALLOC, *block, found - 1);
+    event->old_size = old_size;
+    event->call_site = call.site;
+    give_serial(decoder, event);
+    return true;
+}
+
+static inline bool decode_free(Decoder *decoder, Event *event) {
+    uint32_t found = take_reference(decoder);
+    if (found == 0) {
+        return false;
+    }
+    describe(decoder, event, EVENT_FREE, decoder->blocks[found - 1], found - 1);
+    decoder->blocks[found - 1].key = decoder->free_slot;
+    decoder->free_slot = found;
+    return true;
+}
+
+static void decode_mark(Decoder *decoder, Event *event, bool is_level) {
+    describe(decoder, event, is_level ? EVENT_LEVEL : EVENT_FRAME, (Shape){0}, 0);
+    if (is_level) {
+        event->key =
+            cursor_take_below(&decoder->columns[EVENTS_KEYS], catalog_name_count(decoder->catalog));
+    }
+}
+
+static inline bool decode_event(Decoder *decoder, Event *event) {
+    uint64_t token = cursor_take(&decoder->columns[EVENTS_TOKENS]);
+    if (token == TOKEN_FREE) {
+        return decode_free(decoder, event);
+    }
+    uint64_t number = token - TOKEN_FIRST_SHAPE;
+    if (G_UNLIKELY(number >= decoder->shape_count)) {
+        if (token == TOKEN_FRAME || token == TOKEN_LEVEL) {
+            decode_mark(decoder, event, token == TOKEN_LEVEL);
+            return true;
+        }
+        number = decoder->shape_count;
+        if (token != TOKEN_NEW_SHAPE || !define_shape(decoder)) {
+            return false;
+        }
+    }
+    Shape shape = decoder->shapes[number];
+    return (shape.size_and_flags & SHAPE_OP_MASK) == EVENT_REALLOC
+               ? decode_realloc(decoder, event, shape)
+               : decode_request(decoder, event, shape);
+}
+
+static bool is_sound(const Decoder *decoder) {
+    if (decoder_left(decoder) == 0) {
+        return cursors_spent(decoder->columns, EVENTS_COLUMNS) &&
+               decoder->time_us == decoder->chunk.time_us;
+    }
+    bool broken = false;
+    for (size_t i = 0; i < EVENTS_COLUMNS; i++) {
+        broken |= decoder->columns[i].broken;
+    }
+    return !broken;
+}
+
+bool decoder_run(Decoder *decoder, Event *events, size_t count) {
+    uint64_t end = decoder->position + count;
+    while (decoder->position < end) {
+        while (decoder->next_change_at == decoder->position) {
+            apply_change(decoder);
+        }
+        uint64_t stop = MIN(end, decoder->next_change_at);
+        for (const Event *last = events + (stop - decoder->position); events < last; events++) {
+            if (!decode_event(decoder, events)) {
+                return false;
+            }
+        }
+        decoder->position = stop;
+    }
+    return is_sound(decoder);
+}
