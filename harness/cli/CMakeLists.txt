@@ -3,6 +3,7 @@ add_executable(heapduel ${sources})
 heapduel_target(heapduel)
 set_target_properties(heapduel PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(heapduel PRIVATE
+  hd_report
   hd_support
 )
 

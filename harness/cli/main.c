@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "support/interrupt.h"
 #include "support/progress.h"
 #include "support/text.h"
 
@@ -35,12 +36,8 @@ static const Command *find_command(const char *name, GError **error) {
         }
         names[i] = commands[i]->name;
     }
-    const char *closest = text_closest(name, names);
-    if (closest != NULL) {
-        error_usage(error, "no command is named '%s'; did you mean '%s'?", name, closest);
-    } else {
-        error_usage(error, "no command is named '%s'; 'heapduel --help' lists them", name);
-    }
+    g_autofree char *hint = text_suggestion(name, names);
+    error_usage(error, "no command is named '%s'; %s", name, hint);
     return NULL;
 }
 
@@ -78,7 +75,7 @@ static bool parse_options(const Command *command, char ***words, GError **error)
            explain_options(command, problem, error);
 }
 
-static int run_command(char **line, GError **error) {
+static int dispatch(char **line, GError **error) {
     const Command *command = find_command(line[0], error);
     g_auto(GStrv) words = g_strdupv(line);
     if (command == NULL || !parse_options(command, &words, error)) {
@@ -102,13 +99,13 @@ int main(int argc, char **argv) {
         print_overview(stderr);
         status = ERROR_USAGE;
     } else if (strcmp(argv[1], "help") == 0 && argc > 2) {
-        status = run_command((char *[]){argv[2], "--help", NULL}, &error);
+        status = dispatch((char *[]){argv[2], "--help", NULL}, &error);
     } else if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argv[1])) {
         print_overview(stdout);
     } else if (strcmp(argv[1], "--version") == 0) {
         puts("heapduel " HEAPDUEL_VERSION);
     } else {
-        status = run_command(argv + 1, &error);
+        status = dispatch(argv + 1, &error);
     }
     progress_clear();
     if ((fflush(stdout) != 0 || ferror(stdout)) && error == NULL) {
@@ -116,7 +113,8 @@ int main(int argc, char **argv) {
     }
     if (error != NULL) {
         notice("%s", error->message);
-        return g_error_matches(error, HEAPDUEL_ERROR, ERROR_USAGE) ? ERROR_USAGE : ERROR_FAILED;
+        status = g_error_matches(error, HEAPDUEL_ERROR, ERROR_USAGE) ? ERROR_USAGE : ERROR_FAILED;
     }
+    interrupt_pass_on();
     return status;
 }

@@ -2,6 +2,7 @@
 
 #include "support/error.h"
 
+#include <math.h>
 #include <sys/stat.h>
 
 json_t *json_file_read(const char *path, GError **error) {
@@ -45,6 +46,37 @@ bool json_file_check_format(const json_t *object, int newest, const char *path, 
 }
 
 json_t *json_text(const char *text) {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *valid = g_utf8_make_valid(text != NULL ? text : "", -1);
     return json_string(valid);
+}
+
+void json_set_count(json_t *object, const char *key, uint64_t count) {
+    json_object_set_new(object, key, json_integer((json_int_t)MIN(count, INT64_MAX)));
+}
+
+void json_set_number(json_t *object, const char *key, double number) {
+    json_object_set_new(object, key, isfinite(number) ? json_real(number) : json_null());
+}
+
+uint64_t json_count(const json_t *object, const char *key) {
+    json_int_t count = json_integer_value(json_object_get(object, key));
+    return count > 0 ? (uint64_t)count : 0;
+}
+
+double json_number(const json_t *object, const char *key) {
+    return json_number_value(json_object_get(object, key));
+}
+
+const char *json_string_at(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text != NULL ? text : "";
+}
+
+double *json_numbers(const json_t *array, size_t *count) {
+    *count = json_array_size(array);
+    double *numbers = g_new(double, *count);
+    for (size_t i = 0; i < *count; i++) {
+        numbers[i] = json_number_value(json_array_get(array, i));
+    }
+    return numbers;
 }

@@ -111,3 +111,12 @@ const char *text_closest(const char *typed, const char *const *words) {
     }
     return closest;
 }
+
+char *text_suggestion(const char *typed, const char *const *words) {
+    const char *closest = text_closest(typed, words);
+    if (closest != NULL) {
+        return g_strdup_printf("did you mean '%s'?", closest);
+    }
+    g_autofree char *all = g_strjoinv(", ", (char **)words);
+    return *words != NULL ? g_strdup_printf("choose from %s", all) : g_strdup("there are none");
+}

@@ -23,3 +23,5 @@ char *text_printable(const char *text);
 
 // The word among `words` (NULL-terminated) that `typed` is probably a slip for, or NULL.
 const char *text_closest(const char *typed, const char *const *words);
+// "did you mean 'x'?", or else the words to choose from. The caller frees it.
+char *text_suggestion(const char *typed, const char *const *words);

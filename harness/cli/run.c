@@ -1,0 +1,84 @@
+#include "cli/command.h"
+#include "cli/measuring.h"
+#include "measure/results.h"
+#include "profile/bundled.h"
+#include "report/terminal.h"
+#include "support/interrupt.h"
+#include "support/json.h"
+
+#include <stdio.h>
+
+static const double DEFAULT_SECONDS = 10;
+
+static GStrv default_workloads(GError **error) {
+    g_autoptr(GPtrArray) list = bundled_list(error);
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (guint i = 0; list != NULL && i < list->len; i++) {
+        const Bundled *bundled = list->pdata[i];
+        if (bundled->by_default) {
+            g_strv_builder_add(names, bundled->name);
+        }
+    }
+    return list != NULL ? g_strv_builder_end(names) : NULL;
+}
+
+// A slip in the last name should not show only after the others have been measured.
+static bool check_workloads(char **names, GError **error) {
+    for (char **name = names; *name != NULL; name++) {
+        if (g_strv_contains((const char *const *)name + 1, *name)) {
+            return error_usage(error, "the workload %s is listed twice", *name);
+        }
+        if (!workload_exists(*name, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static int run(char **arguments, GError **error) {
+    DuelOptions options;
+    if (!measuring_options(&options, DEFAULT_SECONDS, error)) {
+        return ERROR_USAGE;
+    }
+    g_autoptr(GPtrArray) contenders = measuring_contenders(NULL, true, error);
+    if (contenders == NULL) {
+        return ERROR_USAGE;
+    }
+    g_auto(GStrv) names = arguments[0] != NULL ? g_strdupv(arguments) : default_workloads(error);
+    g_autoptr(Output) output = NULL;
+    if (names == NULL || !check_workloads(names, error) || !measuring_begin(&output, error)) {
+        return ERROR_FAILED;
+    }
+    g_autoptr(json_t) results = results_new("replay", options.huge_pages);
+    for (char **name = names; *name != NULL && *error == NULL && !interrupted(); name++) {
+        g_autoptr(Workload) workload = workload_open(*name, error);
+        if (workload != NULL) {
+            measuring_duel(workload, contenders, options, results, error);
+        }
+    }
+    if (*error == NULL) {
+        terminal_print_legend();
+    }
+    return measuring_end(output, results, error);
+}
+
+const Command run_command = {
+    .name = "run",
+    .usage = "[WORKLOAD...]",
+    .summary = "Replay workloads on each backend, and compare time and memory",
+    .examples =
+        "  heapduel run\n"
+        "  heapduel run game.hdt --backends glibc,mimalloc,pool+mimalloc -o results.json\n"
+        "  heapduel run game.hdt --backends 'jemalloc,jemalloc[MALLOC_CONF=tcache:false]'\n",
+    .options =
+        (const GOptionEntry[]){{"output", 'o', 0, G_OPTION_ARG_FILENAME, &measuring.output,
+                                "Save the results", "R.json"},
+                               RACE_OPTIONS REPLAY_OPTIONS{
+                                   "paced", 0, 0, G_OPTION_ARG_NONE, &measuring.paced,
+                                   "Measure memory at the recorded pace, on the real clock", NULL},
+                               {"verify", 0, 0, G_OPTION_ARG_NONE, &measuring.verify,
+                                "Also check every block's alignment and contents", NULL},
+                               {NULL}},
+    .most_arguments = -1,
+    .run = run,
+};

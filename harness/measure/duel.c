@@ -1,0 +1,254 @@
+#include "measure/duel.h"
+
+#include "measure/machine.h"
+#include "support/error.h"
+#include "support/interrupt.h"
+#include "support/progress.h"
+
+#include <string.h>
+
+enum { CAP_OVER_PEAK = 4, LEAST_CAP_MARGIN = 256 << 20, ZONE_PAGE = 4096 };
+enum { FLOOR_RUNS = 3, LAP_RUNS = 3 };
+
+// A timed run is disturbed when it loses its core more often than once in this many nanoseconds.
+static const double PREEMPTION_SPACING_NS = 5e6;
+
+static void row_free(void *item) {
+    Row *row = item;
+    entrant_clear(&row->entrant);
+    laps_clear(&row->laps);
+    g_array_unref(row->page_faults);
+    g_free(row->reason);
+    g_free(row->library_path);
+    g_free(row->version);
+    g_free(row);
+}
+
+static void course_free(void *item) {
+    Course *course = item;
+    routing_free(course->routing);
+    g_clear_pointer(&course->list, op_list_free);
+    g_free(course);
+}
+
+void duel_free(Duel *duel) {
+    g_ptr_array_unref(duel->rows);
+    g_ptr_array_unref(duel->courses);
+    g_free(duel);
+}
+
+static bool rule_out(Row *row, Outcome outcome, const char *reason) {
+    row->outcome = outcome;
+    row->reason = g_strdup(reason);
+    row->entrant.out = true;
+    return false;
+}
+
+static Course *find_course(Duel *duel, Routing *routing) {
+    for (guint i = 0; i < duel->courses->len; i++) {
+        Course *course = duel->courses->pdata[i];
+        if (routing_equal(course->routing, routing)) {
+            routing_free(routing);
+            return course;
+        }
+    }
+    Course *course = g_new0(Course, 1);
+    course->routing = routing;
+    g_ptr_array_add(duel->courses, course);
+    return course;
+}
+
+static void add_row(Duel *duel, Contender *contender) {
+    Row *row = g_new0(Row, 1);
+    g_ptr_array_add(duel->rows, row);
+    row->contender = contender;
+    row->outcome = OUTCOME_OK;
+    row->page_faults = g_array_new(FALSE, FALSE, sizeof(double));
+    Report report;
+    launch_probe(&contender->base, &report);
+    if (report.outcome != OUTCOME_OK) {
+        rule_out(row, report.outcome, report.reason);
+        return;
+    }
+    row->library_path = g_strdup(report.library_path);
+    row->version = g_strdup(report.version);
+    row->course = find_course(duel, contender_route(contender, duel->workload));
+    memcpy(row->units, row->course->routing->units, sizeof row->units);
+}
+
+static uint64_t default_memory_cap(const Duel *duel) {
+    uint64_t peak = duel->workload->survey.peak_live_bytes;
+    uint64_t most_cached = 0;
+    for (guint i = 0; i < duel->courses->len; i++) {
+        const Routing *routing = ((Course *)duel->courses->pdata[i])->routing;
+        uint64_t cached = 0;
+        for (const UnitSpec *unit = routing->units; unit < routing->units + routing->unit_count;
+             unit++) {
+            cached += unit->strategy == STRATEGY_LRU ? unit->parameters[LRU_BUDGET] : 0;
+        }
+        most_cached = MAX(most_cached, cached);
+    }
+    uint64_t usable = machine_usable_memory();
+    peak = MIN(peak, usable);
+    return MIN(MAX(CAP_OVER_PEAK * peak, peak + LEAST_CAP_MARGIN) + 2 * most_cached, usable);
+}
+
+// Runs the row's own parameters on a list that other rows may share.
+static bool run_pass(const Duel *duel, Row *row, const OpList *list, Pass pass, Report *report,
+                     Lap *laps) {
+    if (row->outcome != OUTCOME_OK) {
+        return false;
+    }
+    if (list->unfit != NULL) {
+        return rule_out(row, OUTCOME_UNFIT, list->unfit);
+    }
+    OpList own = *list;
+    memcpy(own.shape.units, row->units, sizeof row->units);
+    return launch(&row->contender->base, &own, pass, duel->settings, report, laps) ||
+           (!interrupted() && rule_out(row, report->outcome, report->reason));
+}
+
+// A zone without a size gets the smallest block that fits, as a game's budget would be set.
+static void size_zones(const Duel *duel, Row *row) {
+    const OpList *list = row->course->list;
+    uint64_t align = list->totals.largest_align;
+    for (uint32_t i = 0; i < list->shape.unit_count; i++) {
+        uint64_t *size = &row->units[i].parameters[ZONE_SIZE];
+        Report report;
+        if (row->units[i].strategy == STRATEGY_ZONE && *size == 0 &&
+            run_pass(duel, row, list, PASS_TIME, &report, NULL)) {
+            // Padding for a large alignment depends on where the block happens to lie.
+            uint64_t needed =
+                report.tallies[i].peak_bytes + (align > DEFAULT_ALIGN ? 2 * align : 0);
+            *size = MAX(1, (needed + ZONE_PAGE - 1) / ZONE_PAGE) * ZONE_PAGE;
+        }
+    }
+}
+
+static void inspect_row(const Duel *duel, Row *row, const OpList *inspected) {
+    size_zones(duel, row);
+    Report report;
+    if (run_pass(duel, row, inspected, PASS_MEMORY, &report, NULL)) {
+        row->memory = report.memory;
+        row->start_up_bytes = report.start_up_bytes;
+        memcpy(row->tallies, report.tallies, sizeof row->tallies);
+    }
+    if (duel->options.verify) {
+        run_pass(duel, row, inspected, PASS_VERIFY, &report, NULL);
+    }
+}
+
+static bool prepare_course(Duel *duel, Course *course, GError **error) {
+    CompileOptions options = {false, duel->settings.memory_cap, duel->options.warm_up_events};
+    course->list = compile(duel->workload, course->routing, options, error);
+    if (course->list == NULL) {
+        return false;
+    }
+    g_autoptr(OpList) inspected = NULL;
+    options.inspected = true;
+    if (course->list->unfit == NULL &&
+        (inspected = compile(duel->workload, course->routing, options, error)) == NULL) {
+        return false;
+    }
+    for (guint i = 0; i < duel->rows->len; i++) {
+        Row *row = duel->rows->pdata[i];
+        if (row->course == course) {
+            g_autofree char *label = g_strconcat("footprint of ", row->contender->name, NULL);
+            progress_show(label, (double)i / duel->rows->len);
+            inspect_row(duel, row, inspected != NULL ? inspected : course->list);
+        }
+    }
+    return true;
+}
+
+static bool time_row(void *context, size_t index, double *nanoseconds) {
+    const Duel *duel = context;
+    Row *row = duel->rows->pdata[index];
+    Report report;
+    if (!run_pass(duel, row, row->course->list, PASS_TIME, &report, NULL)) {
+        return false;
+    }
+    *nanoseconds = (double)report.time_ns;
+    g_array_append_vals(row->page_faults, &(double){(double)report.page_faults}, 1);
+    row->disturbed_runs += duel->workload->survey.thread_count < 2 &&
+                           (double)report.preemptions > 1 + *nanoseconds / PREEMPTION_SPACING_NS;
+    return true;
+}
+
+static void time_floor(const Duel *duel, Row *row) {
+    double times[FLOOR_RUNS];
+    for (int run = 0; run < FLOOR_RUNS; run++) {
+        Report report;
+        if (!run_pass(duel, row, row->course->list, PASS_FLOOR, &report, NULL)) {
+            return;
+        }
+        times[run] = (double)report.time_ns;
+    }
+    row->course->floor_ns = median(times, FLOOR_RUNS);
+}
+
+static void time_laps(const Duel *duel, Row *row) {
+    size_t marks = row->course->list->shape.marks;
+    g_autofree Lap *laps = g_new0(Lap, marks * LAP_RUNS);
+    uint64_t ends[LAP_RUNS];
+    for (size_t run = 0; run < LAP_RUNS; run++) {
+        Report report;
+        if (!run_pass(duel, row, row->course->list, PASS_LAPS, &report, laps + run * marks)) {
+            return;
+        }
+        ends[run] = report.time_ns;
+    }
+    laps_combine(&row->laps, laps, ends, marks, LAP_RUNS);
+}
+
+static void time_rows(Duel *duel) {
+    g_autofree Entrant **entrants = g_new(Entrant *, duel->rows->len);
+    for (guint i = 0; i < duel->rows->len; i++) {
+        Row *row = duel->rows->pdata[i];
+        entrants[i] = &row->entrant;
+        progress_show("timing the loop and the frames", (double)i / duel->rows->len);
+        if (row->outcome == OUTCOME_OK && row->course->floor_ns == 0) {
+            time_floor(duel, row);
+        }
+        if (row->outcome == OUTCOME_OK && row->course->list->shape.marks > 0) {
+            time_laps(duel, row);
+        }
+    }
+    g_autofree char *label = g_strconcat("timing ", duel->workload->name, NULL);
+    duel->alpha =
+        race_run(&(Race){label, duel->options.limits, entrants, duel->rows->len, time_row, duel});
+}
+
+static bool has_times(const Duel *duel) {
+    for (guint i = 0; i < duel->rows->len; i++) {
+        if (!((Row *)duel->rows->pdata[i])->entrant.out) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Duel *duel_run(Workload *workload, GPtrArray *contenders, DuelOptions options, GError **error) {
+    g_autoptr(Duel) duel = g_new0(Duel, 1);
+    duel->workload = workload;
+    duel->options = options;
+    duel->rows = g_ptr_array_new_with_free_func(row_free);
+    duel->courses = g_ptr_array_new_with_free_func(course_free);
+    for (guint i = 0; i < contenders->len; i++) {
+        add_row(duel, contenders->pdata[i]);
+    }
+    duel->settings =
+        (LaunchSettings){options.memory_cap != 0 ? options.memory_cap : default_memory_cap(duel),
+                         options.huge_pages, options.paced};
+    for (guint i = 0; i < duel->courses->len; i++) {
+        if (!prepare_course(duel, duel->courses->pdata[i], error)) {
+            return NULL;
+        }
+    }
+    time_rows(duel);
+    if (interrupted() && !has_times(duel)) {
+        error_set(error, "interrupted");
+        return NULL;
+    }
+    return g_steal_pointer(&duel);
+}

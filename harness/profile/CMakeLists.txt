@@ -1,0 +1,3 @@
+heapduel_stage(profile
+  SOURCES bundled.c profile.c subsystems.c survey.c workload.c
+  LINK hd_trace hd_support)

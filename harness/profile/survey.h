@@ -1,0 +1,48 @@
+// What one pass over a trace tells: its totals, and who uses each site and thread.
+#pragma once
+
+#include "trace/event.h"
+
+#include <glib.h>
+
+typedef struct {
+    uint64_t requests;
+    uint64_t bytes;
+    uint32_t thread;      // the one that makes most of its requests, if any does
+    uint64_t lead;        // by at least how many requests it does
+    bool crosses_threads; // one of its blocks was freed or resized by another thread
+} SiteUse;
+
+typedef struct {
+    uint64_t event; // events before the mark
+    uint32_t name;
+} LevelMark;
+
+typedef struct {
+    uint64_t events;                 // marks not counted
+    uint64_t count[EVENT_LEVEL + 1]; // by EventOp
+    uint64_t live_bytes;             // after the pass: at the end
+    uint64_t peak_live_bytes;
+    uint32_t slots;        // one more than the highest
+    uint32_t thread_count; // those that made an event other than a mark
+    SiteUse *sites;
+    GArray *thread_events; // uint64_t, by thread
+    GArray *levels;        // LevelMark
+    GArray *slot_thread;   // uint32_t: who requested each live block
+} Survey;
+
+void survey_init(Survey *survey, uint32_t site_count);
+void survey_add(Survey *survey, const Event *events, size_t count);
+void survey_clear(Survey *survey);
+
+// By how much an event changes the live bytes, modulo 2^64.
+static inline uint64_t event_live_change(const Event *event) {
+    switch (event->op) {
+    case EVENT_REALLOC:
+        return event->size - event->old_size;
+    case EVENT_FREE:
+        return 0 - event->size;
+    default:
+        return event_is_mark(event) ? 0 : event->size;
+    }
+}

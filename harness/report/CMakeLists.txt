@@ -1,0 +1,3 @@
+heapduel_stage(report
+  SOURCES terminal.c
+  LINK hd_measure)

@@ -1,0 +1,12 @@
+// Results as tables on a terminal.
+#pragma once
+
+#include <jansson.h>
+
+// Prints one entry of `workloads` with its rows, which start at `first_row`, on standard output.
+void terminal_print_duel(const json_t *results, const json_t *workload, size_t first_row);
+// What the columns mean; printed once, after the tables.
+void terminal_print_legend(void);
+
+// "2.31x faster", "tie" or "unclear (0.95-1.04)". The caller frees it.
+char *terminal_verdict(const json_t *comparison);
