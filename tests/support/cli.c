@@ -111,3 +111,24 @@ const char *outside_data(const char *name) {
     }
     return keep(g_build_filename(root, name, NULL));
 }
+
+void import_trace(const char *path, const char *csv) {
+    write_file("imported.csv", csv);
+    shell_ok("heapduel import --format csv imported.csv -o %s", path);
+}
+
+void generate_trace(const char *path, const char *header, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *statements = keep(g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+    shell_ok("awk 'BEGIN { OFS = \",\"; print \"%s\"; %s }' >generated.csv && "
+             "heapduel import --format csv generated.csv -o %s",
+             header, statements, path);
+}
+
+json_t *run_rows(const char *arguments) {
+    const char *text =
+        shell_ok("heapduel run -n 1 %s -o rows.json >&2 && cat rows.json", arguments);
+    return member(parse_json(text), "heapduel.rows");
+}

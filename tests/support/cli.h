@@ -38,3 +38,10 @@ void assert_contains(const char *text, const char *part);
 
 // The path of a file under $HEAPDUEL_TEST_DATA; skips the test without that variable.
 const char *outside_data(const char *name);
+
+// Imports a text trace, given whole, or as a header and the awk statements that print its rows.
+void import_trace(const char *path, const char *csv);
+void generate_trace(const char *path, const char *header, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+// The rows of `heapduel run ARGUMENTS`, with one repetition unless they say otherwise.
+json_t *run_rows(const char *arguments);

@@ -1,0 +1,11 @@
+add_library(faulty_malloc MODULE faulty_malloc.c)
+heapduel_target(faulty_malloc UNSANITIZED)
+target_compile_options(faulty_malloc PRIVATE -fno-builtin)
+
+heapduel_test(verify SOURCES test_verify.c random_trace.c LINK test_cli)
+target_compile_definitions(test_verify PRIVATE FAULTY_MALLOC="$<TARGET_FILE:faulty_malloc>")
+add_dependencies(test_verify faulty_malloc)
+
+heapduel_test(footprint SOURCES test_footprint.c LINK test_cli)
+heapduel_test(replay_strategies SOURCES test_strategies.c LINK test_cli)
+heapduel_test(batcher SOURCES test_batcher.c random_trace.c LINK test_cli hd_replay)

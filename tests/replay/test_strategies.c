@@ -1,0 +1,101 @@
+#include "support/cli.h"
+
+#define MIB (1024.0 * 1024)
+
+// Forty levels of 1 MiB each.
+static void import_levels(bool with_escape) {
+    generate_trace("t.hdt", "op,id,size",
+                   "print \"level,,\"; if (%d) print \"alloc,9999,16\";"
+                   "for (level = 0; level < 40; level++) {"
+                   "for (i = 0; i < 1024; i++) print \"alloc\", i, 1024;"
+                   "for (i = 0; i < 1024; i++) print \"free\", i, \"\"; print \"level,,\" }",
+                   with_escape);
+}
+
+static void regions_are_reused_after_a_level(void **state) {
+    (void)state;
+    import_levels(false);
+    json_t *rows = run_rows("t.hdt -b roheap,zone --memory-cap 16MiB");
+    assert_true(number_at(rows, "0.peak_footprint_bytes") < 1.3 * MIB);
+    assert_int_equal(number_at(rows, "1.units.0.size"), MIB);
+    assert_int_equal(number_at(rows, "1.escapes"), 0);
+    assert_int_equal(number_at(rows, "1.level_loads.count"), 41);
+    rows = run_rows("t.hdt -b 'zone[size=1020KiB]'");
+    assert_string_equal(string_at(rows, "0.status"), "unfit");
+}
+
+static void an_escape_pins_its_region(void **state) {
+    (void)state;
+    import_levels(true);
+    json_t *rows = run_rows("t.hdt -b roheap,zone");
+    assert_true(number_at(rows, "0.peak_footprint_bytes") > 40 * MIB);
+    assert_true(number_at(rows, "1.peak_footprint_bytes") > 40 * MIB);
+    assert_int_equal(number_at(rows, "0.escapes"), 1);
+    rows = run_rows("t.hdt -b glibc,roheap,zone --memory-cap 16MiB");
+    assert_string_equal(string_at(rows, "0.status"), "ok");
+    assert_string_equal(string_at(rows, "1.status"), "unfit");
+    assert_contains(string_at(rows, "2.reason"), "outlive");
+}
+
+static void the_zone_places_by_declared_lifetime(void **state) {
+    (void)state;
+    import_trace("t.hdt", "op,id,size,subsystem,lifetime\n"
+                          "alloc,1,1600,boot,global\nlevel,,,,\nalloc,2,3200,world,level\n"
+                          "alloc,3,160,boot,global\n" // too late for the block
+                          "alloc,4,800,work,temp\nalloc,5,800,work,temp\nfree,5,,,\n"
+                          "alloc,5,800,work,temp\nfree,4,,,\nfree,5,,,\nframe,,,,\n"
+                          "alloc,4,1600,work,temp\n");
+    json_t *row = member(run_rows("t.hdt -b zone"), "0");
+    assert_int_equal(number_at(row, "units.0.global_peak_bytes"), 1600);
+    assert_int_equal(number_at(row, "units.0.level_peak_bytes"), 3200);
+    assert_int_equal(number_at(row, "units.0.temp_peak_bytes"), 1600);
+    assert_float_equal(number_at(row, "served_share"), 6.0 / 7, 1e-6);
+}
+
+static void a_pool_serves_small_blocks_that_stay_on_its_thread(void **state) {
+    (void)state;
+    import_trace("t.hdt", "op,id,size,thread,subsystem\n"
+                          "alloc,1,256,1,a\nalloc,2,257,1,a\nalloc,3,16,1,a\nalloc,4,16,1,a\n"
+                          "alloc,5,16,2,a\nalloc,6,16,1,jobs\nfree,6,,2,\n");
+    json_t *rows = run_rows("t.hdt -b glibc,pool");
+    assert_float_equal(number_at(rows, "0.served_share"), 1, 0);
+    assert_float_equal(number_at(rows, "1.served_share"), 3.0 / 6, 1e-6);
+    assert_float_equal(number_at(rows, "1.served_byte_share"), 288.0 / 577, 1e-6);
+}
+
+static void only_equal_strings_are_shared(void **state) {
+    (void)state;
+    double footprint[2];
+    for (int distinct = 0; distinct <= 1; distinct++) {
+        generate_trace("t.hdt", "op,id,size,key",
+                       "for (i = 0; i < 20000; i++) print \"string\", i, 100, \"k\" i %% %d",
+                       distinct ? 20000 : 10);
+        footprint[distinct] = number_at(run_rows("t.hdt -b strings"), "0.peak_footprint_bytes");
+    }
+    assert_true(footprint[0] < 100000);
+    assert_true(footprint[1] > 2000000);
+}
+
+static void the_cache_counts_misses_and_never_evicts_what_is_held(void **state) {
+    (void)state;
+    import_trace("t.hdt", "op,id,size,key\n"
+                          "resource,1,1000,a\nresource,2,1000,b\nfree,2,,\n"
+                          "resource,3,1000,c\nfree,3,,\n" // evicts b, since a is held
+                          "resource,4,1000,a\nresource,5,1000,b\nresource,6,5000,huge\n");
+    json_t *rows = run_rows("t.hdt -b lru --cache-budget 2000");
+    assert_int_equal(number_at(rows, "0.misses"), 5);
+    assert_int_equal(number_at(rows, "0.missed_bytes"), 9000);
+    assert_float_equal(number_at(rows, "0.served_share"), 5.0 / 6, 1e-6);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(regions_are_reused_after_a_level),
+        cmocka_unit_test(an_escape_pins_its_region),
+        cmocka_unit_test(the_zone_places_by_declared_lifetime),
+        cmocka_unit_test(a_pool_serves_small_blocks_that_stay_on_its_thread),
+        cmocka_unit_test(only_equal_strings_are_shared),
+        cmocka_unit_test(the_cache_counts_misses_and_never_evicts_what_is_held),
+    };
+    return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
+}
