@@ -6,16 +6,16 @@
 static void quantiles_interpolate(void **state) {
     (void)state;
     double values[] = {40, 10, 30, 20};
-    assert_float_equal(median(values, 4), 25, 0);
-    assert_float_equal(quantile(values, 4, 1), 40, 0);
-    assert_float_equal(median(values, 1), 40, 0);
+    assert_near(median(values, 4), 25, 0);
+    assert_near(quantile(values, 4, 1), 40, 0);
+    assert_near(median(values, 1), 40, 0);
 }
 
 // Logarithms -1, 0, 1 on each side: 4 degrees of freedom, for which t(0.995) is 4.604.
 static void the_unpaired_interval_matches_the_t_table(void **state) {
     (void)state;
     double times[] = {exp(-1), 1, exp(1)};
-    assert_float_equal(log(compare_unpaired(times, 3, times, 3, 0.01).high), 4.604 * sqrt(2.0 / 3),
+    assert_near(log(compare_unpaired(times, 3, times, 3, 0.01).high), 4.604 * sqrt(2.0 / 3),
                        0.002);
     assert_int_equal(compare_unpaired(times, 1, times + 2, 1, 0.01).verdict, VERDICT_INCONCLUSIVE);
 }
@@ -30,8 +30,8 @@ static void the_paired_interval_matches_the_signed_rank_table(void **state) {
         times[i] = baseline[i] * exp(0.001 * (1 << i));
     }
     Comparison result = compare_paired(times, baseline, 10, 0.01);
-    assert_float_equal(log(result.low), 0.0025, 1e-6);
-    assert_float_equal(log(result.high), 0.320, 1e-6);
+    assert_near(log(result.low), 0.0025, 1e-6);
+    assert_near(log(result.high), 0.320, 1e-6);
 }
 
 typedef struct {

@@ -49,7 +49,7 @@ static void the_zone_places_by_declared_lifetime(void **state) {
     assert_int_equal(number_at(row, "units.0.global_peak_bytes"), 1600);
     assert_int_equal(number_at(row, "units.0.level_peak_bytes"), 3200);
     assert_int_equal(number_at(row, "units.0.temp_peak_bytes"), 1600);
-    assert_float_equal(number_at(row, "served_share"), 6.0 / 7, 1e-6);
+    assert_near(number_at(row, "served_share"), 6.0 / 7, 1e-6);
 }
 
 static void a_pool_serves_small_blocks_that_stay_on_its_thread(void **state) {
@@ -58,9 +58,9 @@ static void a_pool_serves_small_blocks_that_stay_on_its_thread(void **state) {
                           "alloc,1,256,1,a\nalloc,2,257,1,a\nalloc,3,16,1,a\nalloc,4,16,1,a\n"
                           "alloc,5,16,2,a\nalloc,6,16,1,jobs\nfree,6,,2,\n");
     json_t *rows = run_rows("t.hdt -b glibc,pool");
-    assert_float_equal(number_at(rows, "0.served_share"), 1, 0);
-    assert_float_equal(number_at(rows, "1.served_share"), 3.0 / 6, 1e-6);
-    assert_float_equal(number_at(rows, "1.served_byte_share"), 288.0 / 577, 1e-6);
+    assert_near(number_at(rows, "0.served_share"), 1, 0);
+    assert_near(number_at(rows, "1.served_share"), 3.0 / 6, 1e-6);
+    assert_near(number_at(rows, "1.served_byte_share"), 288.0 / 577, 1e-6);
 }
 
 static void only_equal_strings_are_shared(void **state) {
@@ -85,7 +85,7 @@ static void the_cache_counts_misses_and_never_evicts_what_is_held(void **state) 
     json_t *rows = run_rows("t.hdt -b lru --cache-budget 2000");
     assert_int_equal(number_at(rows, "0.misses"), 5);
     assert_int_equal(number_at(rows, "0.missed_bytes"), 9000);
-    assert_float_equal(number_at(rows, "0.served_share"), 5.0 / 6, 1e-6);
+    assert_near(number_at(rows, "0.served_share"), 5.0 / 6, 1e-6);
 }
 
 int main(void) {

@@ -132,3 +132,9 @@ json_t *run_rows(const char *arguments) {
         shell_ok("heapduel run -n 1 %s -o rows.json >&2 && cat rows.json", arguments);
     return member(parse_json(text), "heapduel.rows");
 }
+
+void assert_near(double value, double expected, double tolerance) {
+    if (!(ABS(value - expected) <= tolerance)) {
+        fail_msg("%.10g is not within %g of %.10g", value, tolerance, expected);
+    }
+}

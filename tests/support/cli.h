@@ -35,6 +35,7 @@ double number_at(json_t *json, const char *path);
 const char *string_at(json_t *json, const char *path);
 
 void assert_contains(const char *text, const char *part);
+void assert_near(double value, double expected, double tolerance);
 
 // The path of a file under $HEAPDUEL_TEST_DATA; skips the test without that variable.
 const char *outside_data(const char *name);
