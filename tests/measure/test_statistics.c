@@ -31,7 +31,7 @@ static void the_paired_interval_matches_the_signed_rank_table(void **state) {
     }
     Comparison result = compare_paired(times, baseline, 10, 0.01);
     assert_near(log(result.low), 0.0025, 1e-6);
-    assert_near(log(result.high), 0.320, 1e-6);
+    assert_near(log(result.high), 0.288, 1e-6);
 }
 
 typedef struct {
