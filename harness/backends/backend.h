@@ -20,8 +20,13 @@ typedef struct {
 // Where a block comes from. The fast path of each is in unit.h, to be inlined into the replay loop.
 #define EACH_SOURCE(X)                                                                             \
     X(SOURCE_BASE)                                                                                 \
-    X(SOURCE_POOL) X(SOURCE_ROHEAP) X(SOURCE_ZONE_GLOBAL) X(SOURCE_ZONE_LEVEL) X(SOURCE_ZONE_TEMP) \
-        X(SOURCE_STRINGS) X(SOURCE_LRU)
+    X(SOURCE_POOL)                                                                                 \
+    X(SOURCE_ROHEAP)                                                                               \
+    X(SOURCE_ZONE_GLOBAL)                                                                          \
+    X(SOURCE_ZONE_LEVEL)                                                                           \
+    X(SOURCE_ZONE_TEMP)                                                                            \
+    X(SOURCE_STRINGS)                                                                              \
+    X(SOURCE_LRU)
 #define AS_ENUMERATOR(source) source,
 typedef enum { EACH_SOURCE(AS_ENUMERATOR) SOURCE_COUNT } Source;
 

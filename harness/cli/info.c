@@ -48,7 +48,7 @@ const Command info_command = {
                 "  heapduel info game.hdt --json\n",
     .options =
         (const GOptionEntry[]){{"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print JSON", NULL},
-                               {NULL}},
+                               G_OPTION_ENTRY_NULL},
     .least_arguments = 1,
     .most_arguments = 1,
     .run = info,

@@ -78,7 +78,7 @@ const Command run_command = {
                                    "Measure memory at the recorded pace, on the real clock", NULL},
                                {"verify", 0, 0, G_OPTION_ARG_NONE, &measuring.verify,
                                 "Also check every block's alignment and contents", NULL},
-                               {NULL}},
+                               G_OPTION_ENTRY_NULL},
     .most_arguments = -1,
     .run = run,
 };

@@ -13,15 +13,15 @@ static void rows_come_in_the_order_asked_for_beside_google_benchmarks(void **sta
     assert_contains(string_at(json, "heapduel.rows.1.base.library"), "libc.so");
     assert_near(number_at(json, "heapduel.rows.0.vs_baseline.ratio"), 1, 0);
     assert_near(number_at(json, "heapduel.rows.1.vs_baseline.ratio"),
-                       number_at(json, "heapduel.rows.1.time_ns") /
-                           number_at(json, "heapduel.rows.0.time_ns"),
-                       1e-4);
+                number_at(json, "heapduel.rows.1.time_ns") /
+                    number_at(json, "heapduel.rows.0.time_ns"),
+                1e-4);
     // Each row has its 3 repetitions, then mean, median, deviation and variation.
     assert_int_equal(json_array_size(member(json, "benchmarks")), 4 * 7);
     assert_contains(string_at(json, "benchmarks.21.name"), "odd \"name\".hdt/glibc#2/");
     assert_string_equal(string_at(json, "benchmarks.4.aggregate_name"), "median");
     assert_near(number_at(json, "benchmarks.4.real_time"),
-                       number_at(json, "heapduel.rows.0.time_ns"), 0.5);
+                number_at(json, "heapduel.rows.0.time_ns"), 0.5);
 }
 
 static void wrong_usage_exits_2_with_a_hint(void **state) {

@@ -15,8 +15,7 @@ static void quantiles_interpolate(void **state) {
 static void the_unpaired_interval_matches_the_t_table(void **state) {
     (void)state;
     double times[] = {exp(-1), 1, exp(1)};
-    assert_near(log(compare_unpaired(times, 3, times, 3, 0.01).high), 4.604 * sqrt(2.0 / 3),
-                       0.002);
+    assert_near(log(compare_unpaired(times, 3, times, 3, 0.01).high), 4.604 * sqrt(2.0 / 3), 0.002);
     assert_int_equal(compare_unpaired(times, 1, times + 2, 1, 0.01).verdict, VERDICT_INCONCLUSIVE);
 }
 
