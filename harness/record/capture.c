@@ -1,0 +1,188 @@
+#include "record/capture.h"
+
+#include <string.h>
+
+enum { NS_PER_MS = 1000000 };
+
+Capture *capture_new(const CaptureSetup *setup, Connection connection, uint64_t start_ns,
+                     GError **error) {
+    Output *output = output_open(setup->path, error);
+    if (output == NULL) {
+        connection_close(&connection);
+        return NULL;
+    }
+    Capture *capture = g_new0(Capture, 1);
+    capture->setup = setup;
+    capture->connection = connection;
+    capture->path = g_strndup(connection.channel->program, MAX_PATH);
+    capture->name = g_path_get_basename(capture->path);
+    capture->output = output;
+    capture->start_ns = start_ns;
+    TraceWriter *writer =
+        trace_writer_new(output_descriptor(output), setup->path, ORIGIN_RECORDED, capture->name);
+    capture->sequence = sequence_new(writer);
+    capture->sites = sites_new(trace_writer_catalog(writer), setup->symbolizer, setup->recorder);
+    return capture;
+}
+
+void capture_free(Capture *capture) {
+    connection_close(&capture->connection);
+    sites_free(capture->sites);
+    trace_writer_free(capture->sequence.writer);
+    sequence_clear(&capture->sequence);
+    output_close(capture->output);
+    g_free(capture->name);
+    g_free(capture->path);
+    g_free(capture);
+}
+
+uint64_t capture_events(const Capture *capture) {
+    return trace_writer_events(capture->sequence.writer);
+}
+
+static void advance_time(Capture *capture, uint64_t now_ns, uint64_t overhead_ns) {
+    if (now_ns > capture->start_ns + overhead_ns + capture->time_ns) {
+        capture->time_ns = now_ns - capture->start_ns - overhead_ns;
+    }
+}
+
+static void use_payload(Capture *capture) {
+    const Record *opener = &capture->opener;
+    capture->payload.bytes[opener->size] = '\0';
+    switch (stamp_op(opener->stamp)) {
+    case RECORD_STACK:
+        sites_add_stack(capture->sites, opener->stack, stamp_thread(opener->stamp),
+                        capture->payload.addresses, opener->size / sizeof(uint64_t));
+        break;
+    case RECORD_MODULE:
+        sites_add_module(capture->sites, opener->address, opener->extra, &capture->payload.module);
+        break;
+    default:
+        capture->setup->on_exec(capture->setup->context, capture,
+                                (const char *)capture->payload.bytes, (unsigned)opener->address);
+    }
+}
+
+static void gather_payload(Capture *capture, const Record *record, RecordOp op) {
+    if (op != RECORD_DATA) {
+        memcpy(&capture->opener, record, sizeof *record);
+        capture->opener.size = MIN(capture->opener.size, MAX_PAYLOAD);
+        capture->payload_size = 0;
+    } else if (capture->payload_size < capture->opener.size) {
+        memcpy(capture->payload.bytes + capture->payload_size, record->data, sizeof record->data);
+        capture->payload_size += sizeof record->data;
+    } else {
+        return;
+    }
+    if (capture->payload_size >= capture->opener.size) {
+        use_payload(capture);
+    }
+}
+
+// memalign takes any number, and rounds it up.
+static uint64_t power_of_two_from(uint64_t align) {
+    return align <= 1 ? align : UINT64_C(2) << (g_bit_storage(align - 1) - 1);
+}
+
+static void add_event(Capture *capture, const Record *record, RecordOp op, uint32_t thread) {
+    TraceEntry entry = {
+        .op = EVENT_FREE,
+        .id = record->address,
+        .touched = TOUCHED_UNKNOWN,
+        .thread = thread,
+        .time_us = capture->time_ns / NS_PER_MS * 1000,
+    };
+    if (op != RECORD_FREE) {
+        entry.size = record->size & ((UINT64_C(1) << SIZE_BITS) - 1);
+        entry.site = sites_find(capture->sites, record->stack, thread);
+        if (op != RECORD_REALLOC) {
+            entry.op = EVENT_ALLOC;
+            entry.align = power_of_two_from(record->extra);
+            entry.zeroed = op == RECORD_CALLOC;
+        } else {
+            entry.op = EVENT_REALLOC;
+            entry.new_id = record->extra;
+            uint64_t during = record->size >> SIZE_BITS;
+            if (during > 0) {
+                sequence_hold(&capture->sequence, &entry, capture->position + 1 + during);
+                return;
+            }
+        }
+    }
+    sequence_add(&capture->sequence, &entry);
+}
+
+static void use_record(Capture *capture, const Record *record, uint32_t stamp) {
+    if (capture->sequence.held->len > 0) {
+        sequence_release(&capture->sequence, capture->position);
+    }
+    RecordOp op = stamp_op(stamp);
+    if (op <= RECORD_REALLOC) {
+        add_event(capture, record, op, stamp_thread(stamp));
+    } else if (op == RECORD_CLOCK) {
+        advance_time(capture, record->address, record->extra);
+    } else if (op == RECORD_TOUCHED) {
+        trace_writer_set_touched(capture->sequence.writer, record->address, record->size);
+    } else if (op == RECORD_UNLOAD) {
+        sites_remove_module(capture->sites, record->address);
+    } else if (op != RECORD_NOTHING) {
+        gather_payload(capture, record, op);
+    }
+}
+
+size_t capture_drain(Capture *capture) {
+    Channel *channel = capture->connection.channel;
+    size_t count = 0;
+    for (; count < CAPTURE_BATCH; count++, capture->position++) {
+        const Record *record = &channel->ring[capture->position % RING_RECORDS];
+        uint32_t stamp = atomic_load_explicit(&record->stamp, memory_order_acquire);
+        if (!stamp_is_current(stamp, capture->position)) {
+            break;
+        }
+        use_record(capture, record, stamp);
+    }
+    if (count > 0) {
+        atomic_store_explicit(&channel->tail, capture->position, memory_order_release);
+    }
+    return count;
+}
+
+void capture_end(Capture *capture, uint64_t end_ns) {
+    Channel *channel = capture->connection.channel;
+    bool over = connection_is_over(&capture->connection);
+    uint64_t head = MIN(channel->head, capture->position + RING_RECORDS);
+    while (capture->position < head) {
+        // A thread that died inside a call has left a gap, and what follows it is still good.
+        if (capture_drain(capture) == 0) {
+            capture->opener.size = 0;
+            capture->position = over ? capture->position + 1 : head;
+        }
+    }
+    sequence_release(&capture->sequence, UINT64_MAX);
+    uint64_t exit_ns = channel->exit_ns;
+    capture->exited |= exit_ns != 0;
+    capture->cut_short = !over && exit_ns == 0;
+    advance_time(capture, exit_ns != 0 ? MIN(exit_ns, end_ns) : end_ns, channel->overhead_ns);
+    connection_close(&capture->connection);
+}
+
+char *capture_shortfall(const Capture *capture) {
+    if (capture->cut_short) {
+        return g_strdup("the recording was stopped while the program ran");
+    }
+    if (capture->fatal_signal != 0) {
+        return g_strdup_printf("the program was ended by signal %d (%s)", capture->fatal_signal,
+                               g_strsignal(capture->fatal_signal));
+    }
+    if (!capture->exited) {
+        return g_strdup("the program was killed or crashed");
+    }
+    return capture->sequence.refused > 0 ? g_strdup("requests past a trace's limits were left out")
+                                         : NULL;
+}
+
+bool capture_finish(Capture *capture, GError **error) {
+    sites_symbolize(capture->sites);
+    g_autofree char *shortfall = capture_shortfall(capture);
+    return trace_writer_finish(capture->sequence.writer, capture->time_ns / 1000, shortfall, error);
+}

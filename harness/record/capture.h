@@ -1,0 +1,62 @@
+// The recording of one program in one process: reads its ring and writes its trace.
+#pragma once
+
+#include "record/listener.h"
+#include "record/sequence.h"
+#include "record/sites.h"
+#include "support/output.h"
+
+enum { CAPTURE_BATCH = 4096 };
+
+typedef struct Capture Capture;
+
+// What the captures of a session have in common.
+typedef struct {
+    const char *path; // drafts are made beside it
+    const char *recorder;
+    Symbolizer *symbolizer;
+    void (*on_exec)(void *context, Capture *capture, const char *program, unsigned flags);
+    void *context;
+} CaptureSetup;
+
+struct Capture {
+    const CaptureSetup *setup;
+    Connection connection; // its channel is NULL once the capture has ended
+    char *path;            // the program's
+    char *name;
+    Output *output;
+    Sequence sequence;
+    Sites *sites;
+
+    uint64_t position;
+    Record opener; // of the payload that is arriving
+    size_t payload_size;
+    union {
+        unsigned char bytes[MAX_PAYLOAD + sizeof(Record)];
+        uint64_t addresses[MAX_STACK_DEPTH];
+        ModulePayload module;
+    } payload;
+
+    uint64_t start_ns;
+    uint64_t time_ns; // the game's own, since start_ns
+    bool exited;      // in an orderly way, or by becoming another program
+    bool replaced;    // its process has connected again, as another program
+    bool cut_short;   // it ran on after the capture ended
+    bool escaped;     // it became a program that cannot be recorded
+    int fatal_signal; // or 0, also where it is not known
+};
+
+// Takes over the connection, also when it fails.
+Capture *capture_new(const CaptureSetup *setup, Connection connection, uint64_t start_ns,
+                     GError **error);
+void capture_free(Capture *capture);
+
+uint64_t capture_events(const Capture *capture);
+// Reads up to CAPTURE_BATCH records, and returns how many.
+size_t capture_drain(Capture *capture);
+// Reads the rest and closes the connection. The run time ends at `end_ns` or at the exit.
+void capture_end(Capture *capture, uint64_t end_ns);
+// Why the trace of an ended capture stops early, or NULL. The caller frees it.
+char *capture_shortfall(const Capture *capture);
+// Ends the trace file, which is then ready to be committed.
+bool capture_finish(Capture *capture, GError **error);
