@@ -4,16 +4,27 @@
 
 #include <stdlib.h>
 
-void *hd_carve(uintptr_t *cursor, uintptr_t end, size_t size, size_t align) {
-    size_t room = end - *cursor;
-    size_t padding = hd_align_up(*cursor, align) - *cursor;
-    if (padding > room || size > room - padding) {
+void *hd_carve_up(uintptr_t *low, uintptr_t high, size_t size, size_t align) {
+    size_t room = high - *low;
+    size_t padding = hd_align_up(*low, align) - *low;
+    size_t rounded = hd_align_up(size, HD_GRAIN);
+    if (padding > room || rounded > room - padding) {
         return NULL;
     }
-    void *block = (void *)(*cursor + padding);
-    *cursor += padding + size;
+    void *block = (void *)(*low + padding);
+    *low += padding + rounded;
     hd_unpoison(block, size);
     return block;
+}
+
+void *hd_carve_down(uintptr_t low, uintptr_t *high, size_t size, size_t align) {
+    uintptr_t start = (*high - size) & ~(uintptr_t)(align - 1);
+    if (size > *high - low || start < low) {
+        return NULL;
+    }
+    *high = start;
+    hd_unpoison((void *)start, size);
+    return (void *)start;
 }
 
 void *hd_backing_alloc(const hd_backing *backing, size_t size) {

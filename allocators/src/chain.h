@@ -37,8 +37,9 @@ static inline bool hd_normalize(size_t *size, size_t *align) {
     return *size <= HD_SIZE_MAX && hd_is_alignment(*align);
 }
 
-/* Takes an aligned block from the bottom of [*cursor, end), or returns NULL. */
-void *hd_carve(uintptr_t *cursor, uintptr_t end, size_t size, size_t align);
+/* Take an aligned block from one end of [low, high), or return NULL. `low` moves by whole grains. */
+void *hd_carve_up(uintptr_t *low, uintptr_t high, size_t size, size_t align);
+void *hd_carve_down(uintptr_t low, uintptr_t *high, size_t size, size_t align);
 
 void *hd_backing_alloc(const hd_backing *backing, size_t size);
 void hd_backing_free(const hd_backing *backing, void *block, size_t size);

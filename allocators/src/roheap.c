@@ -1,6 +1,7 @@
 #include <heapduel/roheap.h>
 
 #include "chain.h"
+#include "debug.h"
 
 enum { FIRST_PAGE_SIZE = 1024 };
 
@@ -15,7 +16,8 @@ void hd_roheap_init(hd_roheap *heap, const hd_roheap_config *config) {
 }
 
 static size_t used(const hd_roheap *heap) {
-    return heap->used_elsewhere + (heap->page ? heap->cursor - heap->page->begin : 0);
+    size_t page_size = heap->page ? heap->page->end - heap->page->begin : 0;
+    return heap->used_elsewhere + page_size - (heap->end - heap->cursor);
 }
 
 static void open_page(hd_roheap *heap, hd_chunk *page) {
@@ -30,8 +32,8 @@ static void *alloc_large(hd_roheap *heap, size_t size, size_t align) {
         return NULL;
     }
     heap->used_elsewhere += size;
-    uintptr_t cursor = chunk->begin;
-    return hd_carve(&cursor, chunk->end, size, align);
+    hd_unpoison((void *)chunk->begin, size);
+    return (void *)chunk->begin;
 }
 
 /* The next kept page that holds `needed` bytes, or a new one. Only the first few are small. */
@@ -47,8 +49,13 @@ static hd_chunk *next_page(hd_roheap *heap, size_t needed) {
     return hd_chain_add(&heap->pages, &heap->backing, size, HD_ALIGN);
 }
 
+static void *carve(hd_roheap *heap, size_t size, size_t align) {
+    return align < HD_GRAIN ? hd_carve_down(heap->cursor, &heap->end, size, align)
+                            : hd_carve_up(&heap->cursor, heap->end, size, align);
+}
+
 static void *alloc(hd_roheap *heap, size_t size, size_t align) {
-    void *block = hd_carve(&heap->cursor, heap->end, size, align);
+    void *block = carve(heap, size, align);
     if (block) {
         return block;
     }
@@ -62,7 +69,7 @@ static void *alloc(hd_roheap *heap, size_t size, size_t align) {
     }
     heap->used_elsewhere = used(heap);
     open_page(heap, page);
-    return hd_carve(&heap->cursor, heap->end, size, align);
+    return carve(heap, size, align);
 }
 
 void *hd_roheap_alloc_slow(hd_roheap *heap, size_t size, size_t align) {
@@ -98,8 +105,8 @@ bool hd_roheap_check(const hd_roheap *heap) {
     }
     const hd_chunk *page = heap->page;
     bool cursor_in_page =
-        page ? page->begin <= heap->cursor && heap->cursor <= heap->end && heap->end == page->end
+        page ? page->begin <= heap->cursor && heap->cursor <= heap->end && heap->end <= page->end
              : !heap->cursor && !heap->end && !heap->pages.first;
-    return cursor_in_page && heap->used_elsewhere >= heap->large.bytes &&
+    return cursor_in_page && heap->cursor % HD_GRAIN == 0 && heap->used_elsewhere >= heap->large.bytes &&
            used(heap) <= heap->pages.bytes + heap->large.bytes;
 }

@@ -58,7 +58,7 @@ void hd_zone_destroy(hd_zone *zone) {
 
 void *hd_zone_alloc_level_slow(hd_zone *zone, size_t size, size_t align) {
     void *block =
-        hd_normalize(&size, &align) ? hd_carve(&zone->low, zone->high, size, align) : NULL;
+        hd_normalize(&size, &align) ? hd_carve_up(&zone->low, zone->high, size, align) : NULL;
     zone->failures += !block;
     return block;
 }
@@ -78,16 +78,9 @@ void hd_zone_lock(hd_zone *zone) {
 }
 
 void *hd_zone_alloc_temp_slow(hd_zone *zone, size_t size, size_t align) {
-    if (hd_normalize(&size, &align) && size <= zone->high - zone->low) {
-        uintptr_t start = (zone->high - size) & ~(uintptr_t)(hd_max(align, HD_ALIGN) - 1);
-        if (start >= zone->low) {
-            zone->high = start;
-            hd_unpoison((void *)start, size);
-            return (void *)start;
-        }
-    }
-    zone->failures++;
-    return NULL;
+    void *block = hd_normalize(&size, &align) ? hd_carve_down(zone->low, &zone->high, size, hd_max(align, HD_ALIGN)) : NULL;
+    zone->failures += !block;
+    return block;
 }
 
 void *hd_zone_alloc_outside(hd_zone *zone, size_t size, size_t align) {
@@ -182,7 +175,7 @@ hd_zone_regions hd_zone_peaks(const hd_zone *zone) {
 
 bool hd_zone_check(const hd_zone *zone) {
     return zone->bottom <= zone->floor && zone->floor <= zone->low && zone->low <= zone->high &&
-           zone->high <= zone->top && zone->high % HD_ALIGN == 0 &&
+           zone->high <= zone->top && zone->high % HD_ALIGN == 0 && zone->low % HD_GRAIN == 0 &&
            zone->least_free <= zone->top - zone->bottom && hd_chain_check(&zone->block, NULL) &&
            hd_roheap_check(&zone->outside);
 }

@@ -73,14 +73,23 @@ typedef struct hd_chain {
     size_t bytes;
 } hd_chain;
 
-/* Private: takes `size` bytes from the bottom of [*cursor, end), where `end` is a multiple of
- * HD_ALIGN. Leaves larger alignments and empty requests to the caller's slow path. */
+/* Private: a rising cursor is always a multiple of this, so that most blocks need no aligning and
+ * one allocation waits for the last by a single addition. */
+#define HD_GRAIN ((size_t)8)
+
+/* Private: whether the inline paths handle this alignment. */
+static inline bool hd_is_quick(size_t align) {
+    return !HD_DEBUG && align - 1 < HD_ALIGN && (align & (align - 1)) == 0;
+}
+
+/* Private: takes whole grains from the bottom of [*cursor, end). An empty or overflowing size does
+ * not move `next` up, and so is left to the caller's slow path. */
 static inline bool hd_bump(uintptr_t *cursor, uintptr_t end, size_t size, size_t align,
                            void **block) {
-    uintptr_t start = (*cursor + (align - 1)) & ~(uintptr_t)(align - 1);
-    if (HD_LIKELY(!HD_DEBUG && align - 1 < HD_ALIGN && (align & (align - 1)) == 0 &&
-                  size - 1 < end - start)) {
-        *cursor = start + size;
+    uintptr_t start = *cursor + (*cursor & align / 2 & HD_GRAIN);
+    uintptr_t next = start + ((size + (HD_GRAIN - 1)) & ~(HD_GRAIN - 1));
+    if (HD_LIKELY(hd_is_quick(align) && start < next && next <= end)) {
+        *cursor = next;
         *block = (void *)start;
         return true;
     }

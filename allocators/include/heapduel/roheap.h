@@ -1,8 +1,9 @@
 /* ROHeap: for data that is loaded once, then only read, then dropped whole.
  *
- *     [page][page    ][page      |cursor   end][kept page      ]      [large] [large]
+ *     [page][page    ][blocks --> |cursor   end| <-- text][kept page    ]     [large] [large]
  *
- * Blocks have no headers and are not freed one by one. base.h has the rules on failure and threads.
+ * Blocks aligned to 8 or more rise from the bottom of a page, in multiples of 8 bytes. The others
+ * are packed down from its top. Blocks have no headers and are not freed one by one. base.h has the rules on failure and threads.
  */
 #ifndef HEAPDUEL_ROHEAP_H
 #define HEAPDUEL_ROHEAP_H
@@ -56,7 +57,13 @@ void *hd_roheap_alloc_slow(hd_roheap *heap, size_t size, size_t align);
 /* O(1). A request larger than a page gets a block of its own. */
 static inline void *hd_roheap_alloc(hd_roheap *heap, size_t size, size_t align) {
     void *block;
-    if (hd_bump(&heap->cursor, heap->end, size, align, &block)) {
+    if (align < HD_GRAIN) {
+        uintptr_t start = (heap->end - size) & ~(uintptr_t)(align - 1);
+        if (HD_LIKELY(hd_is_quick(align) && size - 1 < heap->end - heap->cursor)) {
+            heap->end = start;
+            return (void *)start;
+        }
+    } else if (hd_bump(&heap->cursor, heap->end, size, align, &block)) {
         return block;
     }
     return hd_roheap_alloc_slow(heap, size, align);

@@ -101,7 +101,7 @@ static inline void hd_zone_note_peaks(hd_zone *zone) {
     }
 }
 
-/* O(1). Lives until the level is dropped. */
+/* O(1). Takes a multiple of 8 bytes, as global data does. Lives until the level is dropped. */
 static inline void *hd_zone_alloc_level(hd_zone *zone, size_t size, size_t align) {
     void *block;
     if (hd_bump(&zone->low, zone->high, size, align, &block)) {
@@ -112,11 +112,10 @@ static inline void *hd_zone_alloc_level(hd_zone *zone, size_t size, size_t align
 
 /* O(1). Takes a multiple of HD_ALIGN bytes, so that popping needs no header. */
 static inline void *hd_zone_alloc_temp(hd_zone *zone, size_t size, size_t align) {
-    size_t last = (size - 1) | (HD_ALIGN - 1);
-    if (HD_LIKELY(!HD_DEBUG && align <= HD_ALIGN && (align & (align - 1)) == 0 &&
-                  last < zone->high - zone->low)) {
-        zone->high -= last + 1;
-        return (void *)zone->high;
+    uintptr_t start = zone->high - ((size + (HD_ALIGN - 1)) & ~(HD_ALIGN - 1));
+    if (HD_LIKELY(hd_is_quick(align) && start < zone->high && start >= zone->low)) {
+        zone->high = start;
+        return (void *)start;
     }
     return hd_zone_alloc_temp_slow(zone, size, align);
 }
