@@ -2,8 +2,6 @@ add_executable(bench_allocators arena.cpp lru.cpp pool.cpp strings.cpp suite.cpp
 target_link_libraries(bench_allocators PRIVATE
   heapduel::allocators benchmark::benchmark_main PkgConfig::GLIB ${CMAKE_DL_LIBS})
 heapduel_target(bench_allocators UNSANITIZED)
-# Where a loop of two cycles lands in memory must not pick the winner.
-target_compile_options(bench_allocators PRIVATE -falign-functions=64 -falign-loops=64)
 
 # A peer that is not installed has no row.
 function(heapduel_peer name found)
