@@ -37,7 +37,8 @@ static inline bool hd_normalize(size_t *size, size_t *align) {
     return *size <= HD_SIZE_MAX && hd_is_alignment(*align);
 }
 
-/* Take an aligned block from one end of [low, high), or return NULL. `low` moves by whole grains. */
+/* Take an aligned block from one end of [low, high), or return NULL. `low` moves by whole grains.
+ */
 void *hd_carve_up(uintptr_t *low, uintptr_t high, size_t size, size_t align);
 void *hd_carve_down(uintptr_t low, uintptr_t *high, size_t size, size_t align);
 

@@ -107,6 +107,7 @@ bool hd_roheap_check(const hd_roheap *heap) {
     bool cursor_in_page =
         page ? page->begin <= heap->cursor && heap->cursor <= heap->end && heap->end <= page->end
              : !heap->cursor && !heap->end && !heap->pages.first;
-    return cursor_in_page && heap->cursor % HD_GRAIN == 0 && heap->used_elsewhere >= heap->large.bytes &&
+    return cursor_in_page && heap->cursor % HD_GRAIN == 0 &&
+           heap->used_elsewhere >= heap->large.bytes &&
            used(heap) <= heap->pages.bytes + heap->large.bytes;
 }

@@ -78,7 +78,9 @@ void hd_zone_lock(hd_zone *zone) {
 }
 
 void *hd_zone_alloc_temp_slow(hd_zone *zone, size_t size, size_t align) {
-    void *block = hd_normalize(&size, &align) ? hd_carve_down(zone->low, &zone->high, size, hd_max(align, HD_ALIGN)) : NULL;
+    void *block = hd_normalize(&size, &align)
+                      ? hd_carve_down(zone->low, &zone->high, size, hd_max(align, HD_ALIGN))
+                      : NULL;
     zone->failures += !block;
     return block;
 }

@@ -114,6 +114,12 @@ template <class T> class class_pool {
                                 std::align_val_t hd_align) noexcept {                              \
         ::hd::class_pool<Class>::deallocate(hd_block, hd_size, hd_align);                          \
     }                                                                                              \
+    /* Compilers look for this form when a constructor throws. As a template, it is never */       \
+    /* chosen by delete, which keeps the size. */                                                  \
+    template <class = void>                                                                        \
+    static void operator delete(void *hd_block, std::align_val_t hd_align) noexcept {              \
+        ::hd::class_pool<Class>::abandon(hd_block, hd_align);                                      \
+    }                                                                                              \
     static void operator delete(void *hd_block, const std::nothrow_t &) noexcept {                 \
         ::hd::class_pool<Class>::abandon(hd_block);                                                \
     }                                                                                              \

@@ -3,7 +3,8 @@
  *     [page][page    ][blocks --> |cursor   end| <-- text][kept page    ]     [large] [large]
  *
  * Blocks aligned to 8 or more rise from the bottom of a page, in multiples of 8 bytes. The others
- * are packed down from its top. Blocks have no headers and are not freed one by one. base.h has the rules on failure and threads.
+ * are packed down from its top. Blocks have no headers and are not freed one by one. base.h has the
+ * rules on failure and threads.
  */
 #ifndef HEAPDUEL_ROHEAP_H
 #define HEAPDUEL_ROHEAP_H
