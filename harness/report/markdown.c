@@ -1,0 +1,79 @@
+#include "report/answer.h"
+#include "report/escape.h"
+#include "report/export.h"
+#include "report/facts.h"
+#include "report/tables.h"
+
+static void put(GString *out, const char *before, const char *text, const char *after) {
+    g_string_append(out, before);
+    escape_markdown(out, text);
+    g_string_append(out, after);
+}
+
+static void put_row(GString *out, const Table *table, const Matchup *matchup, const Entry *entry) {
+    put(out, "| ", entry->name, " |");
+    for (const Column *column = table->columns; column->path != NULL; column++) {
+        if (column_shows(column, matchup)) {
+            g_autofree char *text = entry->ok                  ? column_text(column, entry)
+                                    : column == table->columns ? table_excuse(entry)
+                                                               : g_strdup("");
+            put(out, " ", text, " |");
+        }
+    }
+    g_string_append_c(out, '\n');
+}
+
+static void put_table(GString *out, const Table *table, const Matchup *matchup) {
+    g_autoptr(GString) rule = g_string_new("|---|");
+    put(out, "\n### ", table->title, "\n\n| Backend |");
+    for (const Column *column = table->columns; column->path != NULL; column++) {
+        if (column_shows(column, matchup)) {
+            put(out, " ", column->title, " |");
+            g_string_append(rule, column->unit == UNIT_VERDICT ? "---|" : "--:|");
+        }
+    }
+    g_string_append_printf(out, "\n%s\n", rule->str);
+    for (size_t i = 0; i < matchup->count; i++) {
+        if (table_lists(table, &matchup->entries[i])) {
+            put_row(out, table, matchup, &matchup->entries[i]);
+        }
+    }
+}
+
+static void put_matchup(GString *out, const Matchup *matchup) {
+    g_autoptr(Answer) answer = answer_new(matchup);
+    put(out, "\n## ", matchup->title, " ");
+    put(out, "(", answer_provenance(matchup)->label, ")\n\n");
+    put(out, "**", answer->headline, ".**");
+    for (guint i = 0; i < answer->sentences->len; i++) {
+        put(out, " ", answer->sentences->pdata[i], "");
+    }
+    g_string_append_c(out, '\n');
+    for (const Table *table = tables; table->name != NULL; table++) {
+        if (table_applies(table, matchup)) {
+            put_table(out, table, matchup);
+        }
+    }
+}
+
+bool export_markdown(const Findings *report, const Folder *folder, GError **error) {
+    g_autoptr(GString) out = g_string_new(NULL);
+    put(out, "# Allocator report\n\n", answer_scope(report), "\n");
+    g_autoptr(GPtrArray) warnings = facts_warnings(report);
+    for (guint i = 0; i < warnings->len; i++) {
+        put(out, "\n> Warning: ", warnings->pdata[i], "\n");
+    }
+    for (guint i = 0; i < report->matchups->len; i++) {
+        put_matchup(out, report->matchups->pdata[i]);
+    }
+    for (guint i = 0; i < report->sources->len; i++) {
+        const ResultFile *source = report->sources->pdata[i];
+        g_autoptr(GArray) facts = facts_of_source(source);
+        put(out, "\n## Machine of ", source->label, "\n\n");
+        for (guint j = 0; j < facts->len; j++) {
+            put(out, "- ", g_array_index(facts, Fact, j).label, ": ");
+            put(out, "", g_array_index(facts, Fact, j).value, "\n");
+        }
+    }
+    return folder_write(folder, "report.md", out, error);
+}

@@ -1,0 +1,36 @@
+#include "report/answer.h"
+#include "report/facts.h"
+#include "report/page/page.h"
+
+static void put_answer(Page *page, const Matchup *matchup) {
+    g_autoptr(Answer) answer = answer_new(matchup);
+    page_put(page, "<article><div><a href=\"#w-{}\">{}</a>", matchup->slug, matchup->title);
+    page_put_badge(page, matchup);
+    page_put(page, "</div><div><h3>");
+    if (answer->choice != NULL) {
+        page_put_swatch(page, answer->choice);
+    }
+    page_put(page, "{}</h3><p>", answer->headline);
+    for (guint i = 0; i < answer->sentences->len; i++) {
+        page_put(page, "{} ", (const char *)answer->sentences->pdata[i]);
+    }
+    page_put(page, "</p></div></article>\n");
+}
+
+void section_answers(Page *page) {
+    const Findings *report = page->report;
+    page_put(page, "<section id=\"answer\">\n<h2>The answer</h2>\n");
+    for (guint i = 0; i < report->matchups->len; i++) {
+        put_answer(page, report->matchups->pdata[i]);
+    }
+    page_put(page, "<p class=\"scope\">{}{}</p>\n", answer_scope(report),
+             report->sources->len > 1
+                 ? " Each comparison is within one results file; do not compare times across files."
+                 : "");
+    g_autoptr(GPtrArray) warnings = facts_warnings(report);
+    for (guint i = 0; i < warnings->len; i++) {
+        page_put(page, "<p class=\"warning\"><b>Warning.</b> {}</p>\n",
+                 (const char *)warnings->pdata[i]);
+    }
+    page_put(page, "</section>\n");
+}

@@ -1,0 +1,44 @@
+#include "report/facts.h"
+#include "report/page/page.h"
+
+#include <string.h>
+
+// As an image, an SVG keeps its ids to itself.
+static void put_picture(Page *page, const Picture *picture) {
+    g_autofree char *encoded = g_base64_encode((const guchar *)picture->svg, strlen(picture->svg));
+    page_put(page, "<figure id=\"plot-{}\"><img alt=\"{}: {}\" src=\"data:image/svg+xml;base64,",
+             picture->stem, picture->plot->title, picture->matchup->title);
+    g_string_append(page->html, encoded);
+    page_put(page, "\">\n<figcaption>{}</figcaption></figure>\n", picture->plot->caption);
+}
+
+static void put_workload(Page *page, const Matchup *matchup) {
+    g_autoptr(GArray) facts = facts_of_workload(matchup);
+    page_put(page, "<section id=\"w-{}\">\n<h2>{}", matchup->slug, matchup->title);
+    page_put_badge(page, matchup);
+    page_put(page, "</h2>\n");
+    page_put_facts(page, facts);
+    page_put_table(page, &tables[0], matchup);
+    for (guint i = 0; i < page->pictures->len; i++) {
+        const Picture *picture = page->pictures->pdata[i];
+        if (picture->matchup == matchup) {
+            put_picture(page, picture);
+        }
+    }
+    for (const Table *table = tables + 1; table->name != NULL; table++) {
+        if (table_applies(table, matchup)) {
+            page_put(page, "<details><summary>{}</summary>\n", table->title);
+            page_put_table(page, table, matchup);
+            page_put(page, "</details>\n");
+        }
+    }
+    page_put(page, "</section>\n");
+}
+
+void section_workloads(Page *page) {
+    page_put(page, "<div id=\"workloads\">\n");
+    for (guint i = 0; i < page->report->matchups->len; i++) {
+        put_workload(page, page->report->matchups->pdata[i]);
+    }
+    page_put(page, "</div>\n");
+}

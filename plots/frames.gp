@@ -1,0 +1,24 @@
+# The replay's time for each frame's allocations.
+panels_top = 60
+height = panels_top + panel_height * down + 30
+x_name = "frame"
+y_name = "time a frame (log scale)"
+set xrange [0:last_frame]
+set xtics step(last_frame, 4)
+set logscale y
+set yrange [10 ** lowest_power:10 ** highest_power]
+duration(power) = sprintf("%g %s", 10.0 ** (power - 3 * least(power / 3, 3)), \
+                          word("ns µs ms s", least(power / 3, 3) + 1))
+set ytics ()
+set for [power=int(lowest_power):int(highest_power)] ytics add (duration(power) 10.0 ** power)
+
+do for [format in formats] {
+    eval begin(format)
+    eval name_axes
+    do for [i=1:count] {
+        eval panel(i)
+        plot data index i - 1 using 2:3 with lines linewidth 1.2 linecolor rgb colour(i)
+        unset label
+    }
+    eval finish
+}

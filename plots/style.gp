@@ -1,0 +1,47 @@
+# The look that all plots share. `heapduel report` puts a plot's variables (names, colours, axis
+# units and limits) above this text, and the plot's own script below it.
+formats = "svg png"
+png_zoom = 1
+data = stem . ".dat"
+count = |names|
+
+ink = "#1c2330"
+soft = "#5b6472"
+faint = "#e4e7ec"
+live_grey = "#d3d8e0"
+
+# Halfway to white, for a strategy that served next to nothing.
+pale(rgb) = ((rgb & 0xFCFCFC) >> 2) + 0xB4B4B4
+colour(i) = idle[int(i)] ? pale(colours[int(i)]) : colours[int(i)]
+text_colour(i) = idle[i] ? soft : ink
+least(a, b) = a > b ? b : a
+
+# Pixels from the left and from the top, as screen coordinates. Each plot sets `height`.
+X(pixels) = pixels / width
+Y(pixels) = 1 - pixels / real(height)
+
+# `eval area(...)` gives the next plot its edges, in pixels.
+area(left, right, top, bottom) = sprintf( \
+    "set lmargin at screen %f; set rmargin at screen %f; set tmargin at screen %f; " . \
+    "set bmargin at screen %f", X(left), X(right), Y(top), Y(bottom))
+
+# `eval begin(format)` starts a picture, and `eval finish` ends it.
+terminal(format) = format eq "svg" \
+    ? sprintf("svg size %d,%d dynamic", width, height) \
+    : sprintf("pngcairo size %d,%d fontscale %f linewidth %f pointscale %f", \
+              width * png_zoom, height * png_zoom, 0.75 * png_zoom, png_zoom, png_zoom)
+begin(format) = "set terminal " . terminal(format) . \
+    " noenhanced font 'Arial,13' background 'white'; set output stem . '." . format . "'; " . \
+    "set multiplot; unset label; " . \
+    "set label heading at screen X(16), Y(20) font 'Arial:Bold,17' textcolor rgb ink; " . \
+    "set label subheading at screen X(16), Y(42) textcolor rgb soft"
+finish = "unset multiplot; unset output"
+
+unset key
+set border 1 linecolor rgb soft
+set tics nomirror out scale 0.4 textcolor rgb soft font "Arial,12"
+set format "%g"
+set style line 1 linetype 1 linecolor rgb faint
+set style fill solid noborder
+set xlabel textcolor rgb soft
+set ylabel textcolor rgb soft

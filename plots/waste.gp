@@ -1,0 +1,36 @@
+# The footprint, split into live bytes, rounding and held memory. Each bar is drawn over the last.
+rounding_grey = ink
+held_grey = "#7d8798"
+part(to, fill) = "data using " . bar("0", "(" . to . ") / unit") . \
+    " with boxxyerror linecolor rgb " . fill . ", "
+bars = part("column(side)", "held_grey") . \
+    part("column(side) - column(side + 2)", "rounding_grey") . \
+    part("column(side) - column(side + 2) - column(side + 1)", "live_grey") . \
+    cut("column(side) / unit")
+key(text, x, fill) = sprintf("set label '%s' at screen X(width - %d), Y(20) textcolor rgb ink " . \
+    "point pointtype 5 pointsize 1.4 linecolor rgb %s offset 0.6, 0", text, x, fill)
+
+do for [format in formats] {
+    eval begin(format)
+    eval key("live", 230, "live_grey")
+    eval key("rounding", 165, "rounding_grey")
+    eval key("held", 70, "held_grey")
+    eval first_half
+    eval name_rows
+    eval note_rows("peak_notes")
+    eval caption("'At the peak'")
+    set label "waste" at graph 1, screen Y(top - 12) offset 1.2, 0 textcolor rgb soft
+    set xlabel "footprint (" . peak_unit_name . ")"
+    side = 2; limit = peak_limit; unit = peak_unit
+    plot [0:limit] @bars
+
+    unset label
+    eval second_half
+    eval note_rows("end_notes")
+    eval caption("'At the end'")
+    set label "waste" at graph 1, screen Y(top - 12) offset 1.2, 0 textcolor rgb soft
+    set xlabel "footprint (" . end_unit_name . ")"
+    side = 5; limit = end_limit; unit = end_unit
+    plot [0:limit] @bars
+    eval finish
+}
