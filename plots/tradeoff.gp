@@ -36,7 +36,7 @@ do for [format in formats] {
              with vectors nohead linecolor rgb "#aab2c0", \
          data using (x($2)):(y($3)):(colour($1)) \
              with points pointtype 7 pointsize 1.4 linecolor rgb variable, \
-         data using ($4 ? x($2) : NaN):(y($3)) \
+         data using ($4 == 1 ? x($2) : NaN):(y($3)) \
              with points pointtype 6 pointsize 2.3 linewidth 1.4 linecolor rgb ink
     eval finish
 }
