@@ -59,7 +59,7 @@ hd_chunk *hd_chain_add(hd_chain *chain, const hd_backing *backing, size_t size, 
 }
 
 void hd_chain_poison(const hd_chain *chain) {
-    for (const hd_chunk *chunk = chain->first; HD_DEBUG && chunk; chunk = chunk->next) {
+    for (const hd_chunk *chunk = HD_DEBUG ? chain->first : NULL; chunk; chunk = chunk->next) {
         hd_poison((void *)chunk->begin, chunk->end - chunk->begin);
     }
 }

@@ -106,8 +106,8 @@ void hd_zone_shrink_temp(hd_zone *zone, uintptr_t high) {
     hd_zone_note_peaks(zone);
     hd_poison((void *)zone->high, high - zone->high);
     zone->high = high;
-    hd_marks *marks = zone->marks;
-    while (HD_DEBUG && marks && marks->count && marks->stack[marks->count - 1].high < high) {
+    hd_marks *marks = HD_DEBUG ? zone->marks : NULL;
+    while (marks && marks->count && marks->stack[marks->count - 1].high < high) {
         marks->count--;
     }
 }

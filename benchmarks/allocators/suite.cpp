@@ -7,9 +7,11 @@
 
 void add(const std::string &work, const std::string &contender, int iterations,
          void (*run)(benchmark::State &)) {
+#ifndef __clang_analyzer__ // it cannot see that Google Benchmark keeps what it registers
     benchmark::RegisterBenchmark((work + "/" + contender).c_str(), run)
         ->Iterations(iterations)
         ->UseRealTime();
+#endif
 }
 
 std::mt19937_64 seeded_random() {

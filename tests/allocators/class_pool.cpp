@@ -74,6 +74,7 @@ template <class Base, class Class, bool Pooled> void lives_and_dies(void **) {
         assert_int_equal(used<Base>(), Pooled ? 2 * sizeof(Class) : 0);
     }
     assert_true(throws<std::runtime_error>([] { delete new Class(true); }));
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): it misses the class's delete.
     assert_true(throws<std::runtime_error>([] { delete new (std::nothrow) Class(true); }));
     assert_int_equal(used<Base>(), 0);
     assert_true(hd_pool_check(hd::class_pool<Base>::get()));

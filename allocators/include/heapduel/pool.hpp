@@ -90,6 +90,7 @@ template <class T> class class_pool {
 
 } // namespace hd
 
+/* NOLINTBEGIN(misc-new-delete-overloads): the check does not count a sized delete. */
 #define HD_POOLED(Class)                                                                           \
     static void *operator new(std::size_t hd_size) {                                               \
         return ::hd::class_pool<Class>::allocate(hd_size);                                         \
@@ -129,5 +130,6 @@ template <class T> class class_pool {
     }                                                                                              \
     static void operator delete(void *, void *) noexcept {}                                        \
     static_assert(true, "takes the semicolon")
+/* NOLINTEND(misc-new-delete-overloads) */
 
 #endif

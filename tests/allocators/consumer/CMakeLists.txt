@@ -13,12 +13,5 @@ else()
 endif()
 
 enable_testing()
-include(../examples.cmake)
-add_manual_examples(heapduel::allocators examples)
-
-add_executable(limits limits.c limits_other_file.c)
-target_link_libraries(limits PRIVATE heapduel::allocators)
-add_test(NAME limits COMMAND limits)
-
-add_executable(late_read late_read.c)
-target_link_libraries(late_read PRIVATE heapduel::allocators)
+include(programs.cmake)
+add_library_users(heapduel::allocators programs)
