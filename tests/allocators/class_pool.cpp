@@ -74,7 +74,6 @@ template <class Base, class Class, bool Pooled> void lives_and_dies(void **) {
         assert_int_equal(used<Base>(), Pooled ? 2 * sizeof(Class) : 0);
     }
     assert_true(throws<std::runtime_error>([] { delete new Class(true); }));
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): it misses the class's delete.
     assert_true(throws<std::runtime_error>([] { delete new (std::nothrow) Class(true); }));
     assert_int_equal(used<Base>(), 0);
     assert_true(hd_pool_check(hd::class_pool<Base>::get()));
@@ -88,6 +87,7 @@ void an_exhausted_pool_throws(void **) {
     config.fixed = true;
     assert_true(hd::class_pool<Enemy>::start(config));
     auto only = std::make_unique<Enemy>();
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): it skips a class's own delete.
     assert_true(throws<std::bad_alloc>([] { delete new Enemy; }));
     assert_true(std::unique_ptr<Enemy>(new (std::nothrow) Enemy) == nullptr);
     assert_int_equal(hd_pool_stats(hd::class_pool<Enemy>::get()).failures, 2);
