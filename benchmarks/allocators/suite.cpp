@@ -5,8 +5,8 @@
 #include <dlfcn.h>
 #include <unordered_set>
 
-void add(const std::string &work, const std::string &contender, int iterations,
-         void (*run)(benchmark::State &)) {
+void add([[maybe_unused]] const std::string &work, [[maybe_unused]] const std::string &contender,
+         [[maybe_unused]] int iterations, [[maybe_unused]] void (*run)(benchmark::State &)) {
 #ifndef __clang_analyzer__ // it cannot see that Google Benchmark keeps what it registers
     benchmark::RegisterBenchmark((work + "/" + contender).c_str(), run)
         ->Iterations(iterations)
