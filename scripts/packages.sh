@@ -6,7 +6,7 @@
   product_packages=(
     build-essential cmake ninja-build pkg-config
     libbenchmark-dev libdw-dev libglib2.0-dev libicu-dev libjansson-dev libunwind-dev libxxhash-dev
-    libzstd-dev
+    libarchive-dev libzstd-dev
     libjemalloc2 libmimalloc-dev
     gnuplot-nox fonts-dejavu-core
   )
@@ -45,7 +45,7 @@ list_missing() {
   for name in cc c++ cmake ninja pkg-config gnuplot "$@"; do
     command -v "$name" >/dev/null || absent+=("$name")
   done
-  for name in benchmark libdw glib-2.0 icu-uc jansson libunwind libxxhash libzstd; do
+  for name in benchmark libarchive libdw glib-2.0 icu-uc jansson libunwind libxxhash libzstd; do
     pkg-config --exists "$name" 2>/dev/null || absent+=("$name (development files)")
   done
   ((${#absent[@]})) || return 0

@@ -3,4 +3,9 @@ heapduel_stage(trace
     catalog.c id_map.c reader.c writer.c
     debug_info.c symbolize.c
     format/catalog_codec.c format/chunk.c format/column.c format/decoder.c
-  LINK hd_support PkgConfig::DW stdc++ PkgConfig::XXHASH PkgConfig::ZSTD)
+    input.c sheet/decode.c sheet/delimiter.c sheet/sheet.c
+    text/cell.c text/export.c text/import.c text/layout.c text/parse_stacks.c text/spell_stacks.c
+    text/words.c
+    import/android.c import/dump.c import/heaptrack.c import/modules.c
+  LINK hd_support PkgConfig::DW stdc++ PkgConfig::XXHASH PkgConfig::ZSTD PkgConfig::ICU
+       PkgConfig::ARCHIVE PkgConfig::ELF)

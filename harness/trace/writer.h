@@ -33,6 +33,10 @@ typedef enum {
     TRACE_WRITE_FAILED,    // for good; trace_writer_finish gives the cause
 } TraceStatus;
 
+#define TRACE_LIMITS_MESSAGE                                                                       \
+    "a limit is passed: 1 TiB a block, an alignment of 2^30, 2^27 live blocks, 2^27 keys or 2^20 " \
+    "threads"
+
 // Writes to `descriptor`, which stays the caller's; `path` is for messages.
 TraceWriter *trace_writer_new(int descriptor, const char *path, TraceOrigin origin,
                               const char *program);

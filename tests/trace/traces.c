@@ -239,7 +239,7 @@ static char *describe_event(const Catalog *catalog, const Event *event) {
     return g_string_free(text, false);
 }
 
-void assert_same_trace(const char *path, const char *other_path) {
+void assert_same_after_export(const char *path, const char *other_path) {
     g_autoptr(TraceReader) one = open_trace(path);
     g_autoptr(TraceReader) other = open_trace(other_path);
     assert_int_equal(trace_reader_header(one)->run_time_us,
@@ -251,8 +251,26 @@ void assert_same_trace(const char *path, const char *other_path) {
         Event events[2];
         assert_int_equal(trace_reader_read(one, &events[0], 1, NULL), 1);
         assert_int_equal(trace_reader_read(other, &events[1], 1, NULL), 1);
+        if (i + 1 == trace_reader_length(one)) {
+            events[0].time_us = trace_reader_header(one)->run_time_us;
+        }
         g_autofree char *expected = describe_event(trace_reader_catalog(one), &events[0]);
         g_autofree char *found = describe_event(trace_reader_catalog(other), &events[1]);
         assert_string_equal(expected, found);
     }
+}
+
+const char *rows_of(const char *trace, const char *columns) {
+    return shell_ok("heapduel export %s | tail -n +2 | cut -d, -f %s | paste -sd ' '", trace,
+                    columns);
+}
+
+void assert_import_fails(const char *arguments, const char *part) {
+    write_file("kept.hdt", "earlier");
+    const char *before = shell_ok("ls -A");
+    Outcome outcome = shell("heapduel import %s -o kept.hdt", arguments);
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.err, part);
+    assert_string_equal(shell_ok("cat kept.hdt"), "earlier");
+    assert_string_equal(shell_ok("ls -A"), before);
 }

@@ -17,4 +17,10 @@ TraceReader *open_trace(const char *path);
 // The Events from here to the end, or NULL on an error.
 GArray *read_events(TraceReader *reader, GError **error);
 // Fails the test unless both files hold the same events, stacks, symbols, run time and ending.
-void assert_same_trace(const char *path, const char *other_path);
+// The second one's last event bears the run time.
+void assert_same_after_export(const char *path, const char *other_path);
+
+// The given columns (as for cut) of a trace's exported rows, on one line.
+const char *rows_of(const char *trace, const char *columns);
+// Checks that the import fails with `part` in its message, and changes no file.
+void assert_import_fails(const char *arguments, const char *part);
