@@ -140,7 +140,8 @@ static bool read_line(Dump *dump, Cell line, void *context, GError **error) {
     if (word.size != 1 || (recording->version == 0 && letter != 'v')) {
         return recording->in_command_line || dump_refuse(dump, malformed, error);
     }
-    recording->in_command_line = letter == 'X' || (recording->in_command_line && strchr("Imtc", letter) == NULL);
+    recording->in_command_line =
+        letter == 'X' || (recording->in_command_line && strchr("Imtc", letter) == NULL);
     if (recording->in_command_line) {
         return true;
     }
