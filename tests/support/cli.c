@@ -62,7 +62,8 @@ const char *shell_ok(const char *format, ...) {
 }
 
 void write_file(const char *path, const char *text) {
-    assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+    assert_true(
+        g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, NULL));
 }
 
 json_t *parse_json(const char *text) {
