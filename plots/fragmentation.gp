@@ -1,5 +1,5 @@
 # Footprint over live bytes, at the peak and at the end.
-set xlabel "footprint / live bytes (×)"
+name_axis = name_x("footprint / live bytes (×)", "graph 0.5")
 set arrow from 1, graph 0 to 1, graph 1 nohead front dashtype (4, 4) linecolor rgb ink
 bars = "data using " . bar("0", "column(side)") . ":(colour($1)) " . \
     "with boxxyerror linecolor rgb variable, " . cut("column(side)")
@@ -7,6 +7,7 @@ bars = "data using " . bar("0", "column(side)") . ":(colour($1)) " . \
 do for [format in formats] {
     eval begin(format)
     eval first_half
+    eval name_axis
     eval name_rows
     eval note_rows("peak_notes")
     eval caption("'At the peak'")
@@ -15,6 +16,7 @@ do for [format in formats] {
 
     unset label
     eval second_half
+    eval name_axis
     eval note_rows("end_notes")
     eval caption("'At the end (' . end_live . ' live)'")
     side = 3; limit = end_limit

@@ -1,8 +1,6 @@
 # The replay's time for each frame's allocations.
 panels_top = 60
 height = panels_top + panel_height * down + 30
-x_name = "frame"
-y_name = "time a frame (log scale)"
 set xrange [0:last_frame]
 set xtics step(last_frame, 4)
 set logscale y
@@ -14,8 +12,10 @@ set for [power=int(lowest_power):int(highest_power)] ytics add (duration(power) 
 
 do for [format in formats] {
     eval begin(format)
-    eval name_axes
+    eval name_x("frame", "screen 0.52")
+    eval name_y("time a frame (log scale)")
     do for [i=1:count] {
+        if (!ok[i]) { continue }
         eval panel(i)
         plot data index i - 1 using 2:3 with lines linewidth 1.2 linecolor rgb colour(i)
         unset label

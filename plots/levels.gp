@@ -1,13 +1,14 @@
 # The median and the worst level load, on one scale.
 limit = x_limit
 set xrange [0:limit]
-set xlabel "time (" . x_unit_name . ")"
+name_axis = name_x("time (" . x_unit_name . ")", "graph 0.5")
 bars = "data using " . bar("0", "column(side) / x_unit") . ":(colour($1)) " . \
     "with boxxyerror linecolor rgb variable, " . cut("column(side) / x_unit")
 
 do for [format in formats] {
     eval begin(format)
     eval first_half
+    eval name_axis
     eval name_rows
     eval note_rows("median_notes")
     eval caption("'The median load'")
@@ -16,6 +17,7 @@ do for [format in formats] {
 
     unset label
     eval second_half
+    eval name_axis
     eval note_rows("worst_notes")
     eval caption("'The worst load'")
     side = 3

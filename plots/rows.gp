@@ -15,7 +15,7 @@ second_half = area(left + half, width - 100, top, bottom)
 name_rows = "set for [i=1:count] label 100 + i names[i] " . \
     "at screen X(left - 26), first i right textcolor rgb text_colour(i); " . \
     "set for [i=1:count] label 300 + i '' at screen X(left - 14), first i " . \
-    "point pointtype 5 pointsize 1.1 linecolor rgb colours[i]"
+    "point pointtype 5 pointsize 0.9 linecolor rgb colours[i]"
 # Writes an array of text at the right edge.
 note_rows(notes) = "set for [i=1:count] label 500 + i " . notes . "[i] " . \
     "at graph 1, first i offset 1.2, 0 textcolor rgb text_colour(i)"

@@ -10,8 +10,8 @@ soft = "#5b6472"
 faint = "#e4e7ec"
 live_grey = "#d3d8e0"
 
-# Halfway to white, for a strategy that served next to nothing.
-pale(rgb) = ((rgb & 0xFCFCFC) >> 2) + 0xB4B4B4
+# Most of the way to white, for a strategy that served next to nothing.
+pale(rgb) = ((rgb & 0xFCFCFC) >> 2) + ((rgb & 0xF8F8F8) >> 3) + 0x9C9C9C
 colour(i) = idle[int(i)] ? pale(colours[int(i)]) : colours[int(i)]
 text_colour(i) = idle[i] ? soft : ink
 least(a, b) = a > b ? b : a
@@ -29,11 +29,11 @@ area(left, right, top, bottom) = sprintf( \
 terminal(format) = format eq "svg" \
     ? sprintf("svg size %d,%d dynamic", width, height) \
     : sprintf("pngcairo size %d,%d fontscale %f linewidth %f pointscale %f", \
-              width * png_zoom, height * png_zoom, 0.75 * png_zoom, png_zoom, png_zoom)
+              width * png_zoom, height * png_zoom, 0.75 * png_zoom, png_zoom, 1.4 * png_zoom)
 begin(format) = "set terminal " . terminal(format) . \
     " noenhanced font 'Arial,13' background 'white'; set output stem . '." . format . "'; " . \
     "set multiplot; unset label; " . \
-    "set label heading at screen X(16), Y(20) font 'Arial:Bold,17' textcolor rgb ink; " . \
+    "set label heading at screen X(16), Y(20) font 'Arial Bold,17' textcolor rgb ink; " . \
     "set label subheading at screen X(16), Y(42) textcolor rgb soft"
 finish = "unset multiplot; unset output"
 
@@ -43,5 +43,9 @@ set tics nomirror out scale 0.4 textcolor rgb soft font "Arial,12"
 set format "%g"
 set style line 1 linetype 1 linecolor rgb faint
 set style fill solid noborder
-set xlabel textcolor rgb soft
-set ylabel textcolor rgb soft
+
+# `eval name_x(...)` names the horizontal axis of the next plot, and `eval name_y(...)` the other.
+name_x(text, x) = "set label 800 '" . text . "' at " . x . ", screen Y(height - 14) " . \
+    "center textcolor rgb soft"
+name_y(text) = "set label 801 '" . text . "' at screen X(20), Y(height / 2 + 12) " . \
+    "center rotate by 90 textcolor rgb soft"

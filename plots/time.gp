@@ -2,7 +2,6 @@
 limit = x_limit
 eval area(left, width - 240, top, bottom)
 set xrange [0:limit]
-set xlabel "time of the whole " . timed . " (" . x_unit_name . ")"
 set errorbars 1.2
 if (baseline > 0 && baseline / x_unit < limit) {
     set arrow from baseline / x_unit, graph 0 to baseline / x_unit, graph 1 \
@@ -16,6 +15,7 @@ legend = legend . "Whiskers: confidence interval. Dashed: the baseline."
 
 do for [format in formats] {
     eval begin(format)
+    eval name_x("time of the whole " . timed . " (" . x_unit_name . ")", "graph 0.5")
     eval name_rows
     eval note_rows("notes")
     set label legend at graph 0, screen Y(top - 12) font "Arial,12" textcolor rgb soft

@@ -7,20 +7,21 @@ bars = part("column(side)", "held_grey") . \
     part("column(side) - column(side + 2)", "rounding_grey") . \
     part("column(side) - column(side + 2) - column(side + 1)", "live_grey") . \
     cut("column(side) / unit")
-key(text, x, fill) = sprintf("set label '%s' at screen X(width - %d), Y(20) textcolor rgb ink " . \
-    "point pointtype 5 pointsize 1.4 linecolor rgb %s offset 0.6, 0", text, x, fill)
+key(text, x, fill) = sprintf("set label '%s' at screen X(width - %d), Y(20) textcolor rgb ink; " . \
+    "set label '' at screen X(width - %d - 12), Y(20) point pointtype 5 linecolor rgb %s", \
+    text, x, x, fill)
 
 do for [format in formats] {
     eval begin(format)
-    eval key("live", 230, "live_grey")
-    eval key("rounding", 165, "rounding_grey")
+    eval key("live", 220, "live_grey")
+    eval key("rounding", 160, "rounding_grey")
     eval key("held", 70, "held_grey")
     eval first_half
     eval name_rows
     eval note_rows("peak_notes")
     eval caption("'At the peak'")
     set label "waste" at graph 1, screen Y(top - 12) offset 1.2, 0 textcolor rgb soft
-    set xlabel "footprint (" . peak_unit_name . ")"
+    eval name_x("footprint (" . peak_unit_name . ")", "graph 0.5")
     side = 2; limit = peak_limit; unit = peak_unit
     plot [0:limit] @bars
 
@@ -29,7 +30,7 @@ do for [format in formats] {
     eval note_rows("end_notes")
     eval caption("'At the end'")
     set label "waste" at graph 1, screen Y(top - 12) offset 1.2, 0 textcolor rgb soft
-    set xlabel "footprint (" . end_unit_name . ")"
+    eval name_x("footprint (" . end_unit_name . ")", "graph 0.5")
     side = 5; limit = end_limit; unit = end_unit
     plot [0:limit] @bars
     eval finish

@@ -1,6 +1,7 @@
 #include "report/answer.h"
 
 #include "report/judge.h"
+#include "report/provenance.h"
 #include "support/text.h"
 
 #include <math.h>
@@ -11,42 +12,12 @@ static const double LEAST_STAKE = 0.01;
 // A footprint this many times the baseline's goes into the headline.
 static const double STEEP_FOOTPRINT = 1.5;
 
-const Provenance *answer_provenance(const Matchup *matchup) {
-    static const Provenance known[] = {
-        {"live", "live run", "game", NULL},
-        {"recording", "replay of a recording", "recorded program", NULL},
-        {"model", "replay of a model", "model",
-         "This workload is a model, not a real game: it shows how the backends behave, not what "
-         "a game would gain."},
-        {"table", "replay of a table load", "load",
-         "This workload was built from data tables, not recorded from a game."},
-        {"imported", "replay of an imported trace", "traced program", NULL},
-        {NULL, "replay", "program", NULL},
-    };
-    const char *kind = matchup->live ? "live" : json_string_at(matchup->workload, "kind");
-    const Provenance *provenance = known;
-    while (provenance->kind != NULL && strcmp(provenance->kind, kind) != 0) {
-        provenance++;
-    }
-    return provenance;
-}
-
-const char *answer_scope(const Findings *report) {
-    for (guint i = 0; i < report->matchups->len; i++) {
-        if (!((const Matchup *)report->matchups->pdata[i])->live) {
-            return "A replay repeats a program's allocations without the program. It ranks the "
-                   "allocators' own work; the live game may rank them differently, because where "
-                   "blocks lie also changes its cache misses. Confirm a change in the game itself.";
-        }
-    }
-    return "These are times of the whole game, run with each allocator in turn.";
-}
-
-static void say(Answer *answer, const char *format, ...) G_GNUC_PRINTF(2, 3);
-static void say(Answer *answer, const char *format, ...) {
+static void say(GString *text, const char *format, ...) G_GNUC_PRINTF(2, 3);
+static void say(GString *text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_ptr_array_add(answer->sentences, g_strdup_vprintf(format, arguments));
+    g_string_append(text, text->len > 0 ? " " : "");
+    g_string_append_vprintf(text, format, arguments);
     va_end(arguments);
 }
 
@@ -73,6 +44,11 @@ static bool gains_time(const Matchup *matchup, const Entry *entry) {
 
 static bool gains_time_cheaply(const Matchup *matchup, const Entry *entry) {
     return gains_time(matchup, entry) && !is_steep(entry, matchup->entries);
+}
+
+static bool gains_time_as_drop_in(const Matchup *matchup, const Entry *entry) {
+    return gains_time(matchup, entry) &&
+           json_is_true(json_object_get(entry->row, "system_allocator"));
 }
 
 static bool gains_memory(const Matchup *matchup, const Entry *entry) {
@@ -116,7 +92,7 @@ static void add_name(GString *names, const Entry *entry) {
     }
 }
 
-static void say_list(Answer *answer, const Matchup *matchup, Filter filter, const char *opening) {
+static void say_list(GString *text, const Matchup *matchup, Filter filter, const char *opening) {
     g_autoptr(GString) names = g_string_new(NULL);
     for (size_t i = 0; i < matchup->count; i++) {
         if (filter(matchup, &matchup->entries[i])) {
@@ -124,7 +100,7 @@ static void say_list(Answer *answer, const Matchup *matchup, Filter filter, cons
         }
     }
     if (names->len > 0) {
-        say(answer, "%s: %s.", opening, names->str);
+        say(text, "%s: %s.", opening, names->str);
     }
 }
 
@@ -146,20 +122,20 @@ static void say_gain(Answer *answer, const Matchup *matchup, const Entry *entry)
     g_autofree char *range = low > 1e-9 && high >= low
                                  ? g_strdup_printf(" (between %.2f× and %.2f×)", 1 / high, 1 / low)
                                  : g_strdup("");
-    say(answer, "%s %s %s than %s%s.", entry->name, matchup->live ? "runs" : "replays", verdict,
-        matchup->entries[0].name, range);
+    say(answer->reasons, "%s %s %s than %s%s.", entry->name, matchup->live ? "runs" : "replays",
+        verdict, matchup->entries[0].name, range);
     double saved = saving(matchup, entry);
-    const char *whose = answer_provenance(matchup)->whose;
+    const char *whose = provenance_of(matchup)->whose;
     if (stake(matchup, saved) > 0) {
-        say(answer, "That saves %s, which is %s of the %s's run time.", text_duration(saved).text,
-            text_percent(stake(matchup, saved)).text, whose);
+        say(answer->reasons, "That saves %s, which is %s of the %s's run time.",
+            text_duration(saved).text, text_percent(stake(matchup, saved)).text, whose);
     } else if (saved > 0) {
-        say(answer, "That saves %s; its share of the %s's run time is not known.",
+        say(answer->reasons, "That saves %s; its share of the %s's run time is not known.",
             text_duration(saved).text, whose);
     }
     if (footprint_of(entry) >= 0 && footprint_of(matchup->entries) >= 0) {
-        say(answer, "Its peak footprint is %s, against %s.", text_bytes(footprint_of(entry)).text,
-            text_bytes(footprint_of(matchup->entries)).text);
+        say(answer->reasons, "Its peak footprint is %s, against %s.",
+            text_bytes(footprint_of(entry)).text, text_bytes(footprint_of(matchup->entries)).text);
     }
 }
 
@@ -173,32 +149,33 @@ static void say_runners_up(Answer *answer, const Matchup *matchup, const Entry *
         }
     }
     if (names->len > 0) {
-        say(answer, "Too close to it to rank: %s.", names->str);
+        say(answer->reasons, "Too close to it to rank: %s.", names->str);
     }
     const Entry *frugal = least(matchup, gains_time_cheaply, time_of);
     if (frugal != NULL && is_steep(fastest, matchup->entries)) {
         g_autofree char *verdict = judge_verdict_text(frugal);
-        say(answer, "With less memory, %s is %s than %s.", frugal->name, verdict,
+        say(answer->reasons, "With less memory, %s is %s than %s.", frugal->name, verdict,
             matchup->entries[0].name);
     }
 }
 
 static void say_no_gain(Answer *answer, const Matchup *matchup) {
     const Entry *baseline = matchup->entries;
-    say(answer, "No backend that did the work is significantly faster than %s.", baseline->name);
+    say(answer->reasons, "No ranked backend is significantly faster than %s.", baseline->name);
     double most = stake(matchup, quantity_at(matchup->workload, "most_saved_ns"));
     if (most >= 0) {
-        say(answer, "An allocator that took no time at all would save %s of the %s's run time.",
-            text_percent(most).text, answer_provenance(matchup)->whose);
+        say(answer->reasons,
+            "An allocator that took no time at all would save %s of the %s's run time.",
+            text_percent(most).text, provenance_of(matchup)->whose);
     }
-    say_list(answer, matchup, is_tied, "No difference in time");
-    say_list(answer, matchup, is_undecided, "Undecided, for want of more repetitions");
+    say_list(answer->reasons, matchup, is_tied, "No difference in time");
+    say_list(answer->reasons, matchup, is_undecided, "More repetitions might decide");
 }
 
 static void say_memory(Answer *answer, const Matchup *matchup, const Entry *smallest) {
     g_autofree char *verdict = judge_verdict_text(smallest);
     double saved = footprint_of(matchup->entries) - footprint_of(smallest);
-    say(answer, "%s needs the least memory: %s (%s) less than %s at the peak (time: %s).",
+    say(answer->reasons, "%s needs the least memory: %s (%s) less than %s at the peak (time: %s).",
         smallest->name, text_bytes(saved).text,
         text_percent(saved / footprint_of(matchup->entries)).text, matchup->entries[0].name,
         verdict);
@@ -223,15 +200,24 @@ static void choose(Answer *answer, const Matchup *matchup, const Entry *fastest,
     } else {
         bool undecided = least(matchup, is_undecided, time_of) != NULL;
         answer->choice = baseline;
-        answer->headline = g_strdup_printf("Keep %s: %s", baseline->name,
-                                           fastest != NULL ? "too little time is at stake"
-                                           : undecided     ? "no clear difference was found"
-                                                           : "nothing measured is better");
+        answer->headline =
+            g_strdup_printf("Keep %s: %s", baseline->name,
+                            fastest != NULL ? "too little time is at stake"
+                            : undecided     ? "no clear difference was found"
+                            : least(matchup, is_tied, time_of) != NULL ? "no difference"
+                                                                       : "the others are slower");
     }
 }
 
-static void compare(Answer *answer, const Matchup *matchup) {
+// A system allocator needs no change of code, so a strategy must clearly beat it.
+static const Entry *find_fastest(const Matchup *matchup) {
     const Entry *fastest = least(matchup, gains_time, time_of);
+    const Entry *drop_in = least(matchup, gains_time_as_drop_in, time_of);
+    return drop_in != NULL && !judge_faster(fastest, drop_in) ? drop_in : fastest;
+}
+
+static void compare(Answer *answer, const Matchup *matchup) {
+    const Entry *fastest = find_fastest(matchup);
     const Entry *smallest = least(matchup, gains_memory, footprint_of);
     choose(answer, matchup, fastest, smallest);
     if (fastest != NULL) {
@@ -247,32 +233,34 @@ static void compare(Answer *answer, const Matchup *matchup) {
 
 Answer *answer_new(const Matchup *matchup) {
     Answer *answer = g_new0(Answer, 1);
-    answer->sentences = g_ptr_array_new_with_free_func(g_free);
+    answer->reasons = g_string_new(NULL);
+    answer->notes = g_string_new(NULL);
     const Entry *baseline = matchup->entries;
     if (!baseline->ok) {
         answer->headline =
             g_strdup_printf("No comparison: the baseline, %s, has no result", baseline->name);
-        say(answer, "Its status is '%s'. Measure again with another backend listed first.",
+        say(answer->reasons, "Its status is '%s'. Measure again with another backend listed first.",
             json_string_at(baseline->row, "status"));
     } else if (least(matchup, judge_is_rival, time_of) == NULL) {
         answer->headline = g_strdup_printf("Nothing to compare %s with", baseline->name);
-        say(answer, "No other backend did this workload's work.");
+        say(answer->reasons, "No other backend served this workload.");
     } else {
         compare(answer, matchup);
     }
-    say_list(answer, matchup, is_idle, "Served next to nothing, so not ranked");
-    say_list(answer, matchup, is_out, "No result");
+    say_list(answer->notes, matchup, is_idle, "Served next to nothing, so not ranked");
+    say_list(answer->notes, matchup, is_out, "No result");
     if (json_is_false(json_object_get(matchup->workload, "complete"))) {
-        say(answer, "The trace is incomplete, so part of the run is not measured.");
+        say(answer->reasons, "The trace is incomplete, so part of the run is not measured.");
     }
-    if (answer_provenance(matchup)->caveat != NULL) {
-        say(answer, "%s", answer_provenance(matchup)->caveat);
+    if (provenance_of(matchup)->caveat != NULL) {
+        say(answer->notes, "%s", provenance_of(matchup)->caveat);
     }
     return answer;
 }
 
 void answer_free(Answer *answer) {
-    g_ptr_array_unref(answer->sentences);
+    g_string_free(answer->reasons, TRUE);
+    g_string_free(answer->notes, TRUE);
     g_free(answer->headline);
     g_free(answer);
 }

@@ -1,5 +1,6 @@
 #include "report/escape.h"
 #include "report/export.h"
+#include "report/provenance.h"
 #include "report/tables.h"
 
 static void put_text(GString *out, const char *text) {
@@ -10,7 +11,7 @@ static void put_text(GString *out, const char *text) {
 static void put_row(GString *out, const Table *table, const Matchup *matchup, const Entry *entry) {
     escape_csv(out, matchup->source->label);
     put_text(out, matchup->name);
-    put_text(out, matchup->live ? "live" : json_string_at(matchup->workload, "kind"));
+    put_text(out, provenance_of(matchup)->kind);
     put_text(out, entry->name);
     put_text(out, json_string_at(entry->row, "status"));
     for (const Column *column = table->columns; column->path != NULL; column++) {
@@ -47,10 +48,10 @@ bool export_csv(const Findings *report, const Folder *folder, GError **error) {
             put_text(out, column->unit == UNIT_VERDICT ? "verdict" : column->path);
         }
         g_string_append(out, table->needs == NULL ? ",reason\n" : "\n");
-        size_t heading = out->len;
+
         put_rows(out, table, report);
-        g_autofree char *name = g_strconcat(table->name, ".csv", NULL);
-        if (out->len > heading && !folder_write(folder, name, out, error)) {
+        g_autofree char *name = g_strconcat("report-", table->name, ".csv", NULL);
+        if (!folder_write(folder, name, out, error)) {
             return false;
         }
     }

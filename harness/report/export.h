@@ -1,4 +1,4 @@
-// The answers and tables as report.md, and each table that has rows as NAME.csv.
+// The answers and tables as report.md, and each table as report-NAME.csv.
 #pragma once
 
 #include "report/folder.h"

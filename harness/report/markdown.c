@@ -2,6 +2,7 @@
 #include "report/escape.h"
 #include "report/export.h"
 #include "report/facts.h"
+#include "report/provenance.h"
 #include "report/tables.h"
 
 static void put(GString *out, const char *before, const char *text, const char *after) {
@@ -43,12 +44,12 @@ static void put_table(GString *out, const Table *table, const Matchup *matchup) 
 static void put_matchup(GString *out, const Matchup *matchup) {
     g_autoptr(Answer) answer = answer_new(matchup);
     put(out, "\n## ", matchup->title, " ");
-    put(out, "(", answer_provenance(matchup)->label, ")\n\n");
+    put(out, "(", provenance_of(matchup)->label, ")\n\n");
     put(out, "**", answer->headline, ".**");
-    for (guint i = 0; i < answer->sentences->len; i++) {
-        put(out, " ", answer->sentences->pdata[i], "");
+    put(out, " ", answer->reasons->str, "\n");
+    if (answer->notes->len > 0) {
+        put(out, "\n", answer->notes->str, "\n");
     }
-    g_string_append_c(out, '\n');
     for (const Table *table = tables; table->name != NULL; table++) {
         if (table_applies(table, matchup)) {
             put_table(out, table, matchup);
@@ -58,7 +59,7 @@ static void put_matchup(GString *out, const Matchup *matchup) {
 
 bool export_markdown(const Findings *report, const Folder *folder, GError **error) {
     g_autoptr(GString) out = g_string_new(NULL);
-    put(out, "# Allocator report\n\n", answer_scope(report), "\n");
+    put(out, "# Allocator report\n\n", provenance_scope(report), "\n");
     g_autoptr(GPtrArray) warnings = facts_warnings(report);
     for (guint i = 0; i < warnings->len; i++) {
         put(out, "\n> Warning: ", warnings->pdata[i], "\n");

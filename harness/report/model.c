@@ -109,13 +109,18 @@ static char *source_label(char **paths, char **path) {
     return g_utf8_make_valid(name, -1);
 }
 
-static char *unique_slug(const char *name, GHashTable *taken) {
-    g_autofree char *file = g_path_get_basename(name);
-    if (g_str_has_suffix(file, ".hdt")) {
+// "traces/town.hdt" is "town".
+static char *short_name(const char *name) {
+    char *file = g_path_get_basename(name);
+    if (g_str_has_suffix(file, ".hdt") && file[0] != '.') {
         *strrchr(file, '.') = '\0';
     }
+    return file;
+}
+
+static char *unique_slug(const char *name, GHashTable *taken) {
     g_autoptr(GString) stem = g_string_new(NULL);
-    for (const char *at = file; *at != '\0' && stem->len < LONGEST_SLUG; at++) {
+    for (const char *at = name; *at != '\0' && stem->len < LONGEST_SLUG; at++) {
         if (g_ascii_isalnum(*at)) {
             g_string_append_c(stem, g_ascii_tolower(*at));
         } else if (stem->len > 0 && g_ascii_isalnum(at[1])) {
@@ -136,16 +141,24 @@ static char *unique_slug(const char *name, GHashTable *taken) {
 
 static void name_matchups(GPtrArray *matchups) {
     g_autoptr(GHashTable) slugs = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) shorts = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < matchups->len; i++) {
+        g_ptr_array_add(shorts, short_name(((Matchup *)matchups->pdata[i])->name));
+    }
     for (guint i = 0; i < matchups->len; i++) {
         Matchup *matchup = matchups->pdata[i];
-        int namesakes = 0;
+        const char *name = shorts->pdata[i];
+        bool in_other_files = false;
         for (guint j = 0; j < matchups->len; j++) {
-            namesakes += strcmp(matchup->name, ((Matchup *)matchups->pdata[j])->name) == 0;
+            const Matchup *other = matchups->pdata[j];
+            if (j != i && strcmp(shorts->pdata[i], shorts->pdata[j]) == 0) {
+                in_other_files |= other->source != matchup->source;
+                name = strcmp(matchup->name, other->name) != 0 ? matchup->name : name;
+            }
         }
-        matchup->slug = unique_slug(matchup->name, slugs);
-        matchup->title = namesakes > 1
-                             ? g_strdup_printf("%s in %s", matchup->name, matchup->source->label)
-                             : g_strdup(matchup->name);
+        matchup->slug = unique_slug(shorts->pdata[i], slugs);
+        matchup->title = in_other_files ? g_strdup_printf("%s in %s", name, matchup->source->label)
+                                        : g_strdup(name);
     }
 }
 

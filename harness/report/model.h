@@ -23,7 +23,7 @@ typedef struct {
     const ResultFile *source;
     const json_t *workload; // NULL if the file does not describe it
     const char *name;
-    char *title; // the name, and the file where several have that workload
+    char *title; // as much of the name and the file as tells it from the others
     char *slug;  // unique, and safe as a file name or an HTML id
     bool live;   // the game itself ran, not a replay
     size_t count;

@@ -13,8 +13,8 @@ static const Column backend_columns[] = {
     {NULL, "vs_baseline.high", UNIT_RATIO, NULL},
     {"Verdict", "vs_baseline.ratio", UNIT_VERDICT, "Time against the baseline's"},
     {"Peak footprint", "peak_footprint_bytes", UNIT_BYTES, "The most resident memory"},
-    {"Frag. at peak", "fragmentation", UNIT_RATIO, "Peak footprint over peak live bytes"},
-    {"Frag. at end", "end_fragmentation", UNIT_RATIO, "Footprint over live bytes at the end"},
+    {"Peak frag.", "fragmentation", UNIT_RATIO, "Peak footprint over peak live bytes"},
+    {"End frag.", "end_fragmentation", UNIT_RATIO, "Footprint over live bytes at the end"},
     {"Served", "served_share", UNIT_SHARE, "Requests that did not go to the base allocator"},
     {"Runs", "repetitions", UNIT_COUNT, "Timed repetitions"},
     {NULL, "served_byte_share", UNIT_SHARE, NULL},
@@ -25,9 +25,9 @@ static const Column backend_columns[] = {
 };
 
 static const Column memory_columns[] = {
-    {"Live at peak", "at_peak.live_bytes", UNIT_BYTES, "Live bytes when the footprint peaked"},
-    {"Rounding at peak", "at_peak.rounding_bytes", UNIT_BYTES, "Waste inside blocks"},
-    {"Held at peak", "at_peak.held_bytes", UNIT_BYTES, "Waste between blocks"},
+    {NULL, "at_peak.live_bytes", UNIT_BYTES, NULL},
+    {NULL, "at_peak.rounding_bytes", UNIT_BYTES, NULL},
+    {NULL, "at_peak.held_bytes", UNIT_BYTES, NULL},
     {"Live at end", "at_end.live_bytes", UNIT_BYTES, "Live bytes after the last event"},
     {"Rounding at end", "at_end.rounding_bytes", UNIT_BYTES, "Waste inside blocks"},
     {"Held at end", "at_end.held_bytes", UNIT_BYTES, "Waste between blocks"},
@@ -64,7 +64,7 @@ static const Column cache_columns[] = {
 
 const Table tables[] = {
     {"backends", "Time and memory", NULL, backend_columns},
-    {"waste", "Memory in detail", "at_peak.live_bytes", memory_columns},
+    {"memory", "Memory in detail", "at_peak.live_bytes", memory_columns},
     {"frames", "Allocator time a frame", "frames.median_ns", frame_columns},
     {"level-loads", "Allocator time a level load", "level_loads.median_ns", level_columns},
     {"cache", "The resource cache", "misses", cache_columns},

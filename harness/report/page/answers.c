@@ -1,6 +1,7 @@
 #include "report/answer.h"
 #include "report/facts.h"
 #include "report/page/page.h"
+#include "report/provenance.h"
 
 static void put_answer(Page *page, const Matchup *matchup) {
     g_autoptr(Answer) answer = answer_new(matchup);
@@ -10,11 +11,8 @@ static void put_answer(Page *page, const Matchup *matchup) {
     if (answer->choice != NULL) {
         page_put_swatch(page, answer->choice);
     }
-    page_put(page, "{}</h3><p>", answer->headline);
-    for (guint i = 0; i < answer->sentences->len; i++) {
-        page_put(page, "{} ", (const char *)answer->sentences->pdata[i]);
-    }
-    page_put(page, "</p></div></article>\n");
+    page_put(page, "{}</h3><p>{}</p><p class=\"notes\">{}</p></div></article>\n", answer->headline,
+             answer->reasons->str, answer->notes->str);
 }
 
 void section_answers(Page *page) {
@@ -23,7 +21,7 @@ void section_answers(Page *page) {
     for (guint i = 0; i < report->matchups->len; i++) {
         put_answer(page, report->matchups->pdata[i]);
     }
-    page_put(page, "<p class=\"scope\">{}{}</p>\n", answer_scope(report),
+    page_put(page, "<p class=\"scope\">{}{}</p>\n", provenance_scope(report),
              report->sources->len > 1
                  ? " Each comparison is within one results file; do not compare times across files."
                  : "");

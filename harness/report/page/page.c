@@ -1,8 +1,8 @@
 #include "report/page/page.h"
 
-#include "report/answer.h"
 #include "report/escape.h"
 #include "report/facts.h"
+#include "report/provenance.h"
 
 #include <string.h>
 
@@ -28,7 +28,7 @@ void page_put_swatch(Page *page, const Entry *entry) {
 }
 
 void page_put_badge(Page *page, const Matchup *matchup) {
-    const Provenance *provenance = answer_provenance(matchup);
+    const Provenance *provenance = provenance_of(matchup);
     page_put(page, " <span class=\"badge{}\">{}</span>", provenance->caveat != NULL ? " made" : "",
              provenance->label);
 }

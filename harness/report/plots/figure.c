@@ -42,6 +42,11 @@ void figure_item(Figure *figure, const char *array, size_t index, const char *fo
     figure_text(figure, name, text);
 }
 
+void figure_element(Figure *figure, const char *array, size_t index, double value) {
+    g_autofree char *name = g_strdup_printf("%s[%zu]", array, index + 1);
+    figure_number(figure, name, value);
+}
+
 void figure_notes(Figure *figure, const char *array, const char *path, Unit unit) {
     figure_array(figure, array, figure->matchup->count);
     for (size_t i = 0; i < figure->matchup->count; i++) {

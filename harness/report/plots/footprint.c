@@ -21,18 +21,31 @@ static void add_levels(Figure *figure, double events) {
         long room = (long)((end - start) / events * FIGURE_WIDTH * 0.85 / LETTER_WIDTH) - 1;
         g_autofree char *name = figure_shorten(
             room >= LEAST_NAME_LETTERS ? json_string_at(mark, "name") : "", MAX(room, 0));
-        g_autofree char *variable = g_strdup_printf("level_events[%zu]", i + 1);
-        figure_number(figure, variable, start);
+        figure_element(figure, "level_events", i, start);
         figure_item(figure, "level_names", i, "%s", name);
+    }
+}
+
+// A panel shares the others' scale unless its line would leave it.
+static void add_panels(Figure *figure, double limit) {
+    figure_array(figure, "tops", figure->matchup->count);
+    figure_array(figure, "notes", figure->matchup->count);
+    for (size_t i = 0; i < figure->matchup->count; i++) {
+        const Entry *entry = &figure->matchup->entries[i];
+        double peak = entry_quantity(entry, "peak_footprint_bytes");
+        g_autofree char *text = unit_text(UNIT_BYTES, peak);
+        figure_item(figure, "notes", i, "%s%s", text, peak > limit ? ", own scale" : "");
+        figure_element(figure, "tops", i, peak > limit ? peak * 1.08 : limit);
+        figure_series(figure, i, json_object_get(entry->row, "timeline"), 4);
     }
 }
 
 static bool prepare(Figure *figure) {
     const Matchup *matchup = figure->matchup;
     double events = 0;
-    double limit = figure_limit(matchup, "peak_footprint_bytes");
+    double limit = fmax(1, figure_limit(matchup, "peak_footprint_bytes"));
     size_t first_drawn = 0;
-    figure_notes(figure, "notes", "peak_footprint_bytes", UNIT_BYTES);
+
     for (size_t i = matchup->count; i-- > 0;) {
         const Entry *entry = &matchup->entries[i];
         const json_t *timeline = json_object_get(entry->row, "timeline");
@@ -46,9 +59,7 @@ static bool prepare(Figure *figure) {
     if (events == 0) {
         return false;
     }
-    for (size_t i = 0; i < matchup->count; i++) {
-        figure_series(figure, i, json_object_get(matchup->entries[i].row, "timeline"), 4);
-    }
+    add_panels(figure, limit);
     figure_axis(figure, "x", events, UNIT_COUNT);
     figure_axis(figure, "y", limit, UNIT_BYTES);
     figure_number(figure, "live_block", (double)first_drawn);

@@ -1,8 +1,8 @@
 #include "report/plots/pictures.h"
 
-#include "report/answer.h"
 #include "report/gnuplot.h"
 #include "report/judge.h"
+#include "report/provenance.h"
 #include "support/error.h"
 #include "support/install.h"
 
@@ -24,14 +24,16 @@ static void add_backends(Figure *figure) {
     long longest = 0;
     figure_array(figure, "names", matchup->count);
     figure_array(figure, "colours", matchup->count);
+    figure_array(figure, "ok", matchup->count);
     figure_array(figure, "idle", matchup->count);
     for (size_t i = 0; i < matchup->count; i++) {
         const Entry *entry = &matchup->entries[i];
         g_autofree char *name = figure_name(entry);
         longest = MAX(longest, g_utf8_strlen(name, -1));
         figure_item(figure, "names", i, "%s", name);
-        g_string_append_printf(figure->variables, "colours[%zu] = 0x%06X; idle[%zu] = %d\n", i + 1,
-                               entry->colour, i + 1, judge_idle(entry));
+        g_string_append_printf(figure->variables,
+                               "colours[%zu] = 0x%06X; ok[%zu] = %d; idle[%zu] = %d\n", i + 1,
+                               entry->colour, i + 1, entry->ok, i + 1, judge_idle(entry));
     }
     figure_number(figure, "name_width", (double)(longest * LETTER_WIDTH));
 }
@@ -39,7 +41,7 @@ static void add_backends(Figure *figure) {
 static void add_common(Figure *figure, const Plot *plot, const char *stem) {
     g_autofree char *workload = figure_shorten(figure->matchup->title, 70);
     g_autofree char *subtitle =
-        g_strdup_printf("%s · %s", workload, answer_provenance(figure->matchup)->label);
+        g_strdup_printf("%s · %s", workload, provenance_of(figure->matchup)->label);
     g_string_append_printf(figure->variables,
                            "# To draw it again, in this folder: gnuplot %s.gp\n"
                            "reset session\nset encoding utf8\n",

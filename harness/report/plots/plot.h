@@ -33,6 +33,7 @@ void figure_array(Figure *figure, const char *name, size_t count);
 // `index` counts from 0, and becomes gnuplot's, from 1.
 void figure_item(Figure *figure, const char *array, size_t index, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+void figure_element(Figure *figure, const char *array, size_t index, double value);
 // An array with each entry's value at `path` as text, or else its status.
 void figure_notes(Figure *figure, const char *array, const char *path, Unit unit);
 

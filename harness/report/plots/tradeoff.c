@@ -4,7 +4,7 @@
 #include <math.h>
 
 // In pixels. tradeoff.gp gives the plot's area this size.
-enum { AREA_WIDTH = 850, AREA_HEIGHT = 340, MARK_RADIUS = 11, LABEL_HEIGHT = 16 };
+enum { AREA_WIDTH = 850, AREA_HEIGHT = 340, MARK_RADIUS = 12, LABEL_HEIGHT = 16 };
 
 typedef struct {
     double x, y; // the centre
@@ -69,12 +69,13 @@ static void add_entry(Figure *figure, size_t index, Box mark, GArray *taken) {
             : g_strdup(name);
     Box box = place_label(mark, label, taken);
     g_array_append_val(taken, box);
-    double side = box.x > mark.x ? -1 : 1;
-    g_string_append_printf(figure->variables, "label_x[%zu] = %.1f; label_y[%zu] = %.1f\n",
-                           index + 1, box.x + side * box.width / 2 - mark.x, index + 1,
-                           box.y - mark.y);
+    bool on_left = box.x < mark.x;
+    figure_element(figure, "label_x", index, box.x + (on_left ? box.width : -box.width) / 2);
+    figure_element(figure, "label_y", index, box.y);
+    figure_element(figure, "label_on_left", index, on_left);
     figure_item(figure, "labels", index, "%s", label);
-    FIGURE_ROW(figure, index, time, footprint, judge_best_tradeoff(figure->matchup, entry));
+    FIGURE_ROW(figure, index, time, footprint, judge_best_tradeoff(figure->matchup, entry),
+               box.y != mark.y);
 }
 
 static bool is_placed(const Entry *entry) {
@@ -99,9 +100,12 @@ static bool prepare(Figure *figure) {
     figure_array(figure, "labels", matchup->count);
     figure_array(figure, "label_x", matchup->count);
     figure_array(figure, "label_y", matchup->count);
+    figure_array(figure, "label_on_left", matchup->count);
     for (size_t i = 0, mark = 0; i < matchup->count; i++) {
         if (is_placed(&matchup->entries[i])) {
             add_entry(figure, i, g_array_index(taken, Box, mark++), taken);
+        } else {
+            figure_item(figure, "labels", i, "%s", "");
         }
     }
     figure_axis(figure, "x", times.high, UNIT_NANOSECONDS);
@@ -119,6 +123,7 @@ const Plot tradeoff_plot = {
     .caption =
         "Down and left is better; the axes need not start at zero. A ring marks a best "
         "trade-off: no other backend is clearly better on one axis and as good on the other.",
-    .columns = "time in ns, peak footprint in bytes, 1 for a best trade-off",
+    .columns =
+        "time in ns, peak footprint in bytes, 1 for a best trade-off, 1 for a line to its name",
     .prepare = prepare,
 };
