@@ -112,9 +112,9 @@ Place ledger_resize(Ledger *ledger, const Event *event, Place *before, bool *sta
     if (source != SOURCE_BASE && block.place.source == source &&
         UINT64_C(1) << event->align_log2 <= DEFAULT_ALIGN) {
         const Strategy *strategy = strategy_of(ledger, before->unit);
-        uint64_t has = strategy->room(event->old_size);
-        uint64_t needs = strategy->room(event->size);
-        *stays = has != 0 && (needs == has || (needs < has && bump_only));
+        uint64_t room = strategy->room(event->old_size);
+        *stays = bump_only ? event->size <= event->old_size
+                           : room != 0 && room == strategy->room(event->size);
     }
     if (!*stays) {
         leave(ledger, event->slot, event->old_size);
