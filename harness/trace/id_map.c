@@ -2,8 +2,9 @@
 
 #include <glib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { FIRST_CAPACITY = 256 };
+enum { FIRST_CAPACITY = 256, HUGE_PAGE_BYTES = 2 << 20 };
 
 void id_map_init(IdMap *map) {
     *map = (IdMap){
@@ -22,10 +23,20 @@ void id_map_clear(IdMap *map) {
     map->count = 0;
 }
 
+// Look-ups are scattered, and in a large map spend much of their time on address translation.
+static void ask_for_huge_pages(void *memory, size_t size) {
+    size_t skipped = -(uintptr_t)memory % HUGE_PAGE_BYTES;
+    if (size >= skipped + HUGE_PAGE_BYTES) {
+        madvise((char *)memory + skipped, (size - skipped) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES,
+                MADV_HUGEPAGE);
+    }
+}
+
 void id_map_grow(IdMap *map) {
     g_autofree IdEntry *old = map->entries;
     size_t capacity = map->mask + 1;
     map->entries = g_new0(IdEntry, 2 * capacity);
+    ask_for_huge_pages(map->entries, 2 * capacity * sizeof(IdEntry));
     map->mask = 2 * capacity - 1;
     for (size_t i = 0; i < capacity; i++) {
         if (old[i].value != 0) {

@@ -16,10 +16,6 @@ const char *input_name(const char *path) {
 }
 
 int input_open(const char *path, GError **error) {
-    if (strcmp(path, "-") != 0 && g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        error_set(error, "%s is a folder, not a file", path);
-        return -1;
-    }
     int descriptor = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) {
         error_errno(error, "cannot open %s", input_name(path));

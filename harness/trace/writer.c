@@ -313,6 +313,10 @@ TraceStatus trace_writer_add(TraceWriter *writer, const TraceEntry *entry) {
     return TRACE_ADDED;
 }
 
+void trace_writer_expect(const TraceWriter *writer, uint64_t id) {
+    __builtin_prefetch(&writer->live.entries[id_map_home(&writer->live, id)], 1);
+}
+
 TraceStatus trace_writer_set_touched(TraceWriter *writer, uint64_t id, uint64_t bytes) {
     if (writer->failure != NULL) {
         return TRACE_WRITE_FAILED;

@@ -46,6 +46,10 @@ Catalog *trace_writer_catalog(TraceWriter *writer);
 
 TraceStatus trace_writer_add(TraceWriter *writer, const TraceEntry *entry);
 
+// Optional: names the id of an entry that is some 16 entries off, so that its look-up, which is
+// most of the writer's time when many blocks are live, finds the memory in the cache.
+void trace_writer_expect(const TraceWriter *writer, uint64_t id);
+
 // Says how much of a live block the game has used, which a recorder learns only at the block's
 // end. Readers get it on the request or realloc that gave the block its present size.
 TraceStatus trace_writer_set_touched(TraceWriter *writer, uint64_t id, uint64_t bytes);

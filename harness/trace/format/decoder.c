@@ -1,12 +1,9 @@
 #include "trace/format/decoder.h"
 
 #include "trace/format/catalog_codec.h"
-#include "trace/id_map.h"
+#include "trace/format/slot_index.h"
 
 #include <string.h>
-
-// Most blocks die young. They are found in a ring; the few that outlive it move to a map.
-enum { RING_SIZE = 1 << 18 };
 
 #define NEVER UINT64_MAX
 
@@ -28,9 +25,8 @@ struct Decoder {
     uint32_t threads;
 
     Serials serials;
-    uint32_t *ring; // by serial number: the slot plus 1, or 0 once the block is gone
-    IdMap old;      // the same
-    Shape *blocks;  // by slot
+    SlotIndex index;
+    Shape *blocks; // by slot
     uint32_t slots;
     uint32_t slot_capacity;
     uint32_t free_slot; // plus 1
@@ -52,20 +48,18 @@ Decoder *decoder_new(const Catalog *catalog, const GArray *late_touches) {
     Decoder *decoder = g_new(Decoder, 1);
     *decoder = (Decoder){
         .threads = 1,
-        .ring = g_new0(uint32_t, RING_SIZE),
         .shapes = g_new(Shape, MAX_KEPT_SHAPES + CHUNK_MAX_EVENTS),
         .string_sizes = g_array_new(false, false, sizeof(uint32_t)),
         .late_touches = late_touches,
         .catalog = catalog,
     };
-    id_map_init(&decoder->old);
+    slot_index_init(&decoder->index);
     return decoder;
 }
 
 void decoder_free(Decoder *decoder) {
-    id_map_destroy(&decoder->old);
+    slot_index_destroy(&decoder->index);
     g_array_unref(decoder->string_sizes);
-    g_free(decoder->ring);
     g_free(decoder->blocks);
     g_free(decoder->shapes);
     g_free(decoder);
@@ -172,18 +166,7 @@ static bool take_key(Decoder *decoder, Shape *block) {
 static inline uint32_t take_reference(Decoder *decoder) {
     uint64_t reference = cursor_take(&decoder->columns[EVENTS_REFERENCES]);
     uint64_t serial = reference_decode(&decoder->serials, reference);
-    uint32_t found = 0;
-    if (decoder->serials.next_serial - 1 - serial < RING_SIZE) {
-        found = decoder->ring[serial % RING_SIZE];
-        decoder->ring[serial % RING_SIZE] = 0;
-        return found;
-    }
-    IdEntry *entry = id_map_find(&decoder->old, serial);
-    found = (uint32_t)entry->value;
-    if (found != 0) {
-        id_map_remove(&decoder->old, entry);
-    }
-    return found;
+    return slot_index_take(&decoder->index, serial, decoder->serials.next_serial);
 }
 
 static inline void give_serial(Decoder *decoder, Event *event) {
@@ -191,12 +174,7 @@ static inline void give_serial(Decoder *decoder, Event *event) {
     if (serial == decoder->next_any_touch) {
         event->touched = take_touch(decoder, event->size);
     }
-    uint32_t *place = &decoder->ring[serial % RING_SIZE];
-    if (*place != 0) {
-        uint64_t old = serial - RING_SIZE;
-        id_map_fill(&decoder->old, id_map_find(&decoder->old, old), old, *place);
-    }
-    *place = event->slot + 1;
+    slot_index_add(&decoder->index, serial, event->slot + 1);
     decoder->serials.next_serial++;
 }
 

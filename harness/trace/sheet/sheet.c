@@ -9,7 +9,7 @@
 #include <errno.h>
 #include <string.h>
 
-enum { FIRST_TEXT_BYTES = 1 << 16, FIRST_COLUMNS = 64 };
+enum { FIRST_TEXT_BYTES = 1 << 15, FIRST_COLUMNS = 64 };
 
 struct Sheet {
     TextStream *stream;

@@ -1,0 +1,12 @@
+add_executable(bench_trace_file trace_file.c)
+heapduel_target(bench_trace_file)
+target_link_libraries(bench_trace_file PRIVATE hd_trace)
+
+add_executable(bench_sheet sheet.c)
+heapduel_target(bench_sheet)
+target_link_libraries(bench_sheet PRIVATE hd_trace)
+find_library(LIBCSV csv)
+if(LIBCSV)
+  target_compile_definitions(bench_sheet PRIVATE HAVE_LIBCSV)
+  target_link_libraries(bench_sheet PRIVATE ${LIBCSV})
+endif()
