@@ -1,6 +1,7 @@
 pkg_check_modules(ELF REQUIRED IMPORTED_TARGET libelf)
 heapduel_stage(record
-  SOURCES capture.c keep.c launch.c listener.c obstacle.c record.c sequence.c sites.c
+  SOURCES capture.c escapes.c keep.c launch.c listener.c obstacle.c record.c sequence.c sites.c
+          witness.c
   LINK hd_trace PkgConfig::ELF Threads::Threads)
 
 # The library inside the game. It needs nothing but libc, and exports nothing but its hooks.

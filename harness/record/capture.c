@@ -170,11 +170,11 @@ char *capture_shortfall(const Capture *capture) {
     if (capture->cut_short) {
         return g_strdup("the recording was stopped while the program ran");
     }
-    if (capture->fatal_signal != 0) {
+    if (capture->fatal_signal != 0 && !capture->replaced) {
         return g_strdup_printf("the program was ended by signal %d (%s)", capture->fatal_signal,
                                g_strsignal(capture->fatal_signal));
     }
-    if (!capture->exited) {
+    if (!capture->exited && !capture->replaced) {
         return g_strdup("the program was killed or crashed");
     }
     return capture->sequence.refused > 0 ? g_strdup("requests past a trace's limits were left out")

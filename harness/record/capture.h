@@ -39,10 +39,9 @@ struct Capture {
 
     uint64_t start_ns;
     uint64_t time_ns; // the game's own, since start_ns
-    bool exited;      // in an orderly way, or by becoming another program
-    bool replaced;    // its process has connected again, as another program
+    bool exited;      // in an orderly way
+    bool replaced;    // its process became another program
     bool cut_short;   // it ran on after the capture ended
-    bool escaped;     // it became a program that cannot be recorded
     int fatal_signal; // or 0, also where it is not known
 };
 

@@ -9,6 +9,29 @@
 // A process matters from a hundredth of the busiest's events, and always from AMPLE_EVENTS.
 enum { FEW_EVENTS = 100, AMPLE_EVENTS = 1000000, MAX_TRACES = 16 };
 
+Destination *destination_open(const char *path, GError **error) {
+    Output *output = output_open(path, error);
+    if (output == NULL) {
+        return NULL;
+    }
+    Destination *destination = g_new0(Destination, 1);
+    struct stat status;
+    if (fstat(output_descriptor(output), &status) == 0 && !S_ISREG(status.st_mode)) {
+        destination->device = output;
+        destination->path = g_build_filename(g_get_tmp_dir(), "heapduel-trace", NULL);
+    } else {
+        destination->path = g_strdup(path);
+        output_close(output);
+    }
+    return destination;
+}
+
+void destination_close(Destination *destination) {
+    g_clear_pointer(&destination->device, output_close);
+    g_free(destination->path);
+    g_free(destination);
+}
+
 static int busiest_first(const void *left, const void *right) {
     uint64_t a = capture_events(*(Capture *const *)left);
     uint64_t b = capture_events(*(Capture *const *)right);
@@ -84,9 +107,22 @@ static bool save(Capture *capture, const char *path, bool is_busiest, GError **e
     return error_set(error, "%s", problem->message);
 }
 
-bool keep_save(GPtrArray *captures, const char *path, GError **error) {
+static bool copy_to_device(Capture *capture, Output *device, GError **error) {
+    if (!capture_finish(capture, error)) {
+        return false;
+    }
+    g_autoptr(GMappedFile) draft =
+        g_mapped_file_new_from_fd(output_descriptor(capture->output), false, error);
+    return draft != NULL && output_write(device, g_mapped_file_get_contents(draft),
+                                         g_mapped_file_get_length(draft), error);
+}
+
+bool keep_save(GPtrArray *captures, const Destination *destination, GError **error) {
+    if (destination->device != NULL) {
+        return copy_to_device(captures->pdata[0], destination->device, error);
+    }
     for (guint i = 0; i < captures->len; i++) {
-        if (!save(captures->pdata[i], path, i == 0, error)) {
+        if (!save(captures->pdata[i], destination->path, i == 0, error)) {
             return false;
         }
     }

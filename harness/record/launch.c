@@ -1,9 +1,11 @@
 #include "record/launch.h"
 
+#include "record/witness.h"
 #include "support/error.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -62,5 +64,17 @@ bool launch_start(Launch *launch, char **command, const char *library, GError **
         errno = cause;
         return error_errno(error, "cannot start %s", command[0]);
     }
+    launch->witness = witness_start();
     return true;
+}
+
+void launch_pass_on(const Launch *launch, int signal_number) {
+    if (!witness_got(launch->witness, signal_number) || getpgid(launch->pid) != getpgrp()) {
+        kill(launch->pid, signal_number);
+    }
+}
+
+void launch_clear(Launch *launch) {
+    close(launch->signals);
+    close(launch->witness);
 }

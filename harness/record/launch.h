@@ -3,13 +3,17 @@
 #pragma once
 
 #include <glib.h>
-#include <signal.h>
 #include <stdbool.h>
+#include <sys/types.h>
 
 typedef struct {
     pid_t pid;
     int signals; // a signalfd
+    int witness;
 } Launch;
 
 // Orphans among the game's descendants become children of this process.
 bool launch_start(Launch *launch, char **command, const char *library, GError **error);
+// Sends the game a signal that heapduel got, unless the game got it too, as with Ctrl-C.
+void launch_pass_on(const Launch *launch, int signal_number);
+void launch_clear(Launch *launch);

@@ -90,7 +90,8 @@ char *obstacle_no_shared_memory(int pid) {
 }
 
 char *obstacle_never_connected(const char *program) {
-    return g_strdup_printf("cannot record %s: it never loaded the recorder; if it is a script or "
-                           "starts a sandbox, put 'heapduel record' directly in front of the game",
+    return g_strdup_printf("cannot record %s: it never loaded the recorder; if it runs in a "
+                           "sandbox or as another user, put 'heapduel record' in there too, "
+                           "directly in front of the game",
                            program);
 }

@@ -50,7 +50,12 @@ typedef struct {
     char path[MAX_PATH];
 } ModulePayload;
 
-typedef enum { EXEC_REPLACES = 1, EXEC_SEARCHES = 2, EXEC_DROPS_PRELOAD = 4 } ExecFlags;
+typedef enum {
+    EXEC_REPLACES = 1,
+    EXEC_SEARCHES = 2,
+    EXEC_DROPS_PRELOAD = 4,
+    EXEC_FAILED = 8,
+} ExecFlags;
 
 typedef struct {
     union {

@@ -1,5 +1,6 @@
 #include "record/record.h"
 
+#include "record/escapes.h"
 #include "record/keep.h"
 #include "record/launch.h"
 #include "record/obstacle.h"
@@ -8,7 +9,6 @@
 #include <errno.h>
 #include <poll.h>
 #include <sys/signalfd.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,17 +19,15 @@
 // How long processes that outlive the command must be idle to be left behind.
 #define LEFTOVER_PATIENCE (2000 * MILLISECOND)
 
-// A launcher stays below this.
-enum { LAUNCHER_EVENTS = 100000 };
-
 typedef struct {
     const RecordOptions *options;
     const char *program;
+    Destination *destination;
     Listener *listener;
     Launch launch;
     CaptureSetup setup;
     GPtrArray *captures;
-    GPtrArray *obstacles; // messages, each once
+    Escapes escapes;
     GError *failure;
 
     ChannelMode mode;
@@ -54,25 +52,6 @@ static bool is_open(const Capture *capture) {
     return capture->connection.channel != NULL;
 }
 
-// Takes the message.
-static void add_obstacle(Session *session, char *message) {
-    if (g_ptr_array_find_with_equal_func(session->obstacles, message, g_str_equal, NULL)) {
-        g_free(message);
-    } else {
-        notice("%s", message);
-        g_ptr_array_add(session->obstacles, message);
-    }
-}
-
-static void check_exec(void *context, Capture *capture, const char *program, unsigned flags) {
-    char *obstacle = obstacle_find(program, flags);
-    if (obstacle != NULL) {
-        add_obstacle(context, obstacle);
-        capture->escaped = (flags & EXEC_REPLACES) != 0;
-        capture->exited |= capture->escaped;
-    }
-}
-
 static void end_capture(Session *session, Capture *capture) {
     if (is_open(capture)) {
         capture_end(capture, MIN(clock_ns(), session->stop_ns));
@@ -83,19 +62,23 @@ static void end_capture(Session *session, Capture *capture) {
 static void add_capture(Session *session, Connection connection) {
     for (guint i = 0; i < session->captures->len; i++) {
         Capture *earlier = capture_at(session, i);
-        if (earlier->connection.pid == connection.pid && !earlier->replaced) {
-            earlier->replaced = earlier->exited = true;
+        if (earlier->connection.pid == connection.pid &&
+            (!is_open(earlier) || connection_is_over(&earlier->connection))) {
+            end_capture(session, earlier);
+            earlier->replaced = true;
         }
     }
+    escapes_note_arrival(&session->escapes, connection.pid);
     bool is_command = !session->connected && connection.pid == session->launch.pid;
     session->connected = true;
     session->active_ns = clock_ns();
     Channel *channel = connection.channel;
     if (channel == NULL) {
-        add_obstacle(session, obstacle_no_shared_memory(connection.pid));
+        escapes_tell(&session->escapes, obstacle_no_shared_memory(connection.pid));
     } else if (channel->malloc_owner[0] != '\0' || session->mode == MODE_STOPPED) {
         if (channel->malloc_owner[0] != '\0') {
-            add_obstacle(session, obstacle_own_malloc(channel->program, channel->malloc_owner));
+            escapes_tell(&session->escapes,
+                         obstacle_own_malloc(channel->program, channel->malloc_owner));
         }
         connection_close(&connection);
     } else {
@@ -115,10 +98,10 @@ static void note_end(Session *session, pid_t pid, int status) {
     }
     for (guint i = 0; i < session->captures->len; i++) {
         Capture *capture = capture_at(session, i);
-        if (capture->connection.pid == pid && !capture->replaced) {
+        if (capture->connection.pid == pid) {
             end_capture(session, capture);
             capture->exited |= WIFEXITED(status);
-            capture->fatal_signal = WIFSIGNALED(status) && !capture->escaped ? WTERMSIG(status) : 0;
+            capture->fatal_signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
         }
     }
 }
@@ -145,8 +128,8 @@ static void take_signals(Session *session) {
             *next = MIN(*next, clock_ns());
         } else if (session->status >= 0) {
             session->interrupted = true;
-        } else if (info.ssi_code != SI_KERNEL || number == SIGHUP) {
-            kill(session->launch.pid, number); // a key on the terminal has reached it already
+        } else {
+            launch_pass_on(&session->launch, number);
         }
     }
 }
@@ -201,29 +184,21 @@ static bool drain(Session *session) {
     return more;
 }
 
-// Whether all that was recorded is a shell or the like, which started a game that was not.
-static bool is_mere_launcher(const Session *session, const Capture *capture) {
-    return session->obstacles->len > 0 && capture_events(capture) < LAUNCHER_EVENTS &&
-           (capture->escaped || g_str_has_prefix(capture->path, "/usr/bin/") ||
-            g_str_has_prefix(capture->path, "/bin/"));
-}
-
 static bool save(Session *session, GError **error) {
     for (guint i = 0; i < session->captures->len; i++) {
         end_capture(session, capture_at(session, i));
     }
     keep_prune(session->captures);
-    if (!session->connected) {
-        add_obstacle(session, obstacle_never_connected(session->program));
-    }
-    if (session->captures->len == 0 || is_mere_launcher(session, capture_at(session, 0))) {
+    escapes_tell_missing(&session->escapes);
+    if (session->captures->len == 0 ||
+        escapes_left_only_launcher(&session->escapes, capture_at(session, 0))) {
         return error_set(error, "the game was not recorded, so no trace was written");
     }
     if (session->mode == MODE_WAITING) {
         return error_set(error, "%s ended before recording began, so no trace was written",
                          session->program);
     }
-    return keep_save(session->captures, session->options->path, error);
+    return keep_save(session->captures, session->destination, error);
 }
 
 static void save_once(Session *session) {
@@ -284,16 +259,6 @@ static void collect(Session *session) {
     }
 }
 
-// Several processes are written at once, and the busiest is known only at the end.
-static bool check_output(const char *path, GError **error) {
-    struct stat existing;
-    if (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode)) {
-        return error_set(error, "cannot write %s: a recording needs an ordinary file", path);
-    }
-    g_autoptr(Output) trial = output_open(path, error);
-    return trial != NULL;
-}
-
 static bool run_session(Session *session, char **command, GError **error) {
     const RecordOptions *options = session->options;
     session->launch_ns = clock_ns();
@@ -306,12 +271,13 @@ static bool run_session(Session *session, char **command, GError **error) {
     if (options->on_signal) {
         notice("'kill -USR1 %d' starts recording, and stops it again", getpid());
     }
-    session->setup = (CaptureSetup){options->path, listener_library(session->listener),
-                                    symbolizer_new(), check_exec, session};
+    session->setup = (CaptureSetup){session->destination->path, listener_library(session->listener),
+                                    symbolizer_new(), escapes_note_exec, &session->escapes};
+    escapes_expect(&session->escapes, session->launch.pid, command[0]);
     collect(session);
     save_once(session);
     symbolizer_free(session->setup.symbolizer);
-    close(session->launch.signals);
+    launch_clear(&session->launch);
     if (session->failure != NULL) {
         g_propagate_error(error, session->failure);
         return false;
@@ -324,22 +290,24 @@ bool record_run(char **command, const RecordOptions *options, int *status, GErro
     if (obstacle != NULL) {
         return error_set(error, "%s", obstacle);
     }
-    Listener *listener = check_output(options->path, error) ? listener_new(error) : NULL;
+    g_autoptr(Destination) destination = destination_open(options->path, error);
+    Listener *listener = destination != NULL ? listener_new(error) : NULL;
     if (listener == NULL) {
         return false;
     }
     g_autoptr(GPtrArray) captures = g_ptr_array_new_with_free_func((GDestroyNotify)capture_free);
-    g_autoptr(GPtrArray) obstacles = g_ptr_array_new_with_free_func(g_free);
     Session session = {
         .options = options,
         .program = command[0],
+        .destination = destination,
         .listener = listener,
         .captures = captures,
-        .obstacles = obstacles,
+        .escapes = escapes_new(),
         .stop_ns = NEVER,
         .status = -1,
     };
     bool done = run_session(&session, command, error);
+    escapes_clear(&session.escapes);
     listener_free(listener);
     *status = session.status;
     return done;

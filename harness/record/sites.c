@@ -1,5 +1,6 @@
 #include "record/sites.h"
 
+#include "support/progress.h"
 #include "trace/spans.h"
 
 #include <string.h>
@@ -120,7 +121,9 @@ uint32_t sites_find(const Sites *sites, uint32_t number, uint32_t thread) {
 void sites_symbolize(Sites *sites) {
     for (guint i = 0; i < sites->unnamed->len; i++) {
         const Unnamed *unnamed = &g_array_index(sites->unnamed, Unnamed, i);
+        progress_show("naming call stacks", (double)i / sites->unnamed->len);
         symbolize_location(unnamed->file, sites->catalog, unnamed->location);
     }
     g_array_set_size(sites->unnamed, 0);
+    progress_clear();
 }

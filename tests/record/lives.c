@@ -68,6 +68,24 @@ static void ctrl_c_and_kill_end_the_game_and_keep_its_trace(void **state) {
     assert_blocks("t.hdt", 1000, false);
 }
 
+static void a_game_that_handles_ctrl_c_gets_it_once(void **state) {
+    (void)state;
+    // The collector is held up, so that a second signal could not merge with the first.
+    Outcome outcome =
+        shell("set -m; " RECORD "lives interrupted & set +m; await started; kill -STOP $!; "
+              "kill -INT -$!; await interrupted; kill -CONT $!; sleep 0.1; touch go; wait $!");
+    assert_int_equal(outcome.status, 1);
+    assert_blocks("t.hdt", 1000, true);
+}
+
+static void a_pipe_gets_the_busiest_trace(void **state) {
+    (void)state;
+    shell_ok(
+        "heapduel record -o /dev/stdout sh -c 'lives blocks 900; lives blocks 800' | cat >t.hdt");
+    assert_blocks("t.hdt", 900, true);
+    assert_contains(shell("heapduel record -o /dev/full lives blocks 1").err, "No space left");
+}
+
 static void closing_all_descriptors_loses_nothing(void **state) {
     (void)state;
     assert_string_equal(shell_ok(RECORD "lives closes && cat own"), "xxxxxxxxxxxxxxxxxxxx");
@@ -152,6 +170,8 @@ int main(void) {
         RECORD_TEST(forking_beside_a_busy_thread_gives_each_process_its_events),
         RECORD_TEST(a_kill_or_crash_keeps_every_event),
         RECORD_TEST(ctrl_c_and_kill_end_the_game_and_keep_its_trace),
+        RECORD_TEST(a_game_that_handles_ctrl_c_gets_it_once),
+        RECORD_TEST(a_pipe_gets_the_busiest_trace),
         RECORD_TEST(closing_all_descriptors_loses_nothing),
         RECORD_TEST(the_game_sees_its_usual_surroundings),
         RECORD_TEST(the_game_waits_for_a_slow_collector),

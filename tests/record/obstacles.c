@@ -48,6 +48,14 @@ static void a_launcher_that_drops_the_preload_is_named(void **state) {
     assert_refused("sh -c 'unset LD_PRELOAD; exec lives blocks 1'", 1, "drops LD_PRELOAD");
 }
 
+static void a_program_that_never_loads_the_recorder_is_named(void **state) {
+    (void)state;
+    shell_ok("echo \"#!$SUBJECTS/lives-static blocks\" >script && chmod +x script");
+    assert_refused("./script", 1, "./script: it never loaded the recorder");
+    assert_refused("env ./script", 1, "./script: it never loaded the recorder");
+    assert_null(strstr(shell(RECORD "env ./absent").err, "cannot record"));
+}
+
 static void an_unrecordable_helper_does_not_cost_the_games_trace(void **state) {
     (void)state;
     Outcome outcome = shell(RECORD "sh -c 'lives-static blocks 1; lives blocks 500'");
@@ -68,7 +76,7 @@ static void wrong_usage_is_explained_before_the_game_starts(void **state) {
     assert_refused("--delay=-1 true", 2, "take seconds");
     assert_refused("--delay 1 --on-signal true", 2, "give one of them");
     assert_contains(shell("heapduel record -o no/t.hdt touch ran").err, "cannot write no/t.hdt");
-    assert_contains(shell("heapduel record -o . touch ran").err, "needs an ordinary file");
+    assert_contains(shell("heapduel record -o . touch ran").err, "cannot write .");
     shell_ok("test ! -e ran");
 }
 
@@ -78,6 +86,7 @@ int main(void) {
         RECORD_TEST(a_32_bit_program_is_named),
         RECORD_TEST(a_setuid_program_is_named),
         RECORD_TEST(a_launcher_that_drops_the_preload_is_named),
+        RECORD_TEST(a_program_that_never_loads_the_recorder_is_named),
         RECORD_TEST(an_unrecordable_helper_does_not_cost_the_games_trace),
         RECORD_TEST(a_malloc_inside_the_program_is_named),
         RECORD_TEST(wrong_usage_is_explained_before_the_game_starts),

@@ -85,14 +85,20 @@ static void announce(const char *program, char *const *environment, unsigned fla
     this_thread.busy = false;
 }
 
+static int replace(__typeof__(&execve) *exec, unsigned flags, const char *program,
+                   char *const arguments[], char *const environment[]) {
+    announce(program, environment, flags | EXEC_REPLACES);
+    int result = (*exec)(program, arguments, environment);
+    announce(program, environment, flags | EXEC_REPLACES | EXEC_FAILED);
+    return result;
+}
+
 EXPORT int execve(const char *path, char *const arguments[], char *const environment[]) {
-    announce(path, environment, EXEC_REPLACES);
-    return next_execve(path, arguments, environment);
+    return replace(&next_execve, 0, path, arguments, environment);
 }
 
 EXPORT int execvpe(const char *file, char *const arguments[], char *const environment[]) {
-    announce(file, environment, EXEC_REPLACES | EXEC_SEARCHES);
-    return next_execvpe(file, arguments, environment);
+    return replace(&next_execvpe, EXEC_SEARCHES, file, arguments, environment);
 }
 
 EXPORT int execv(const char *path, char *const arguments[]) {

@@ -36,7 +36,7 @@ static _Thread_local uint32_t previous;
 void stack_reset(uint32_t depth) {
     if (tables != NULL) {
         munmap(tables, sizeof *tables);
-        walk_forget(0, UINTPTR_MAX); // their modules are no longer watched
+        walk_reset(); // the modules of the parent's steps are no longer watched
     }
     tables = mmap(NULL, sizeof *tables, PROT_READ | PROT_WRITE,
                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

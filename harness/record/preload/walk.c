@@ -3,6 +3,7 @@
 #include "record/preload/cfi.h"
 #include "record/preload/readable.h"
 
+#include <sys/mman.h>
 #include <unwind.h>
 
 enum { STEPS_LOG2 = 17, STEPS = 1 << STEPS_LOG2, FORGOTTEN = 1, WORD = sizeof(uintptr_t) };
@@ -12,7 +13,7 @@ typedef struct {
     Step step;
 } KnownStep;
 
-static KnownStep steps[STEPS];
+static _Alignas(1 << 16) KnownStep steps[STEPS];
 static size_t step_count;
 
 // The entry of the address, or the empty one where it belongs.
@@ -41,6 +42,11 @@ static Step learn_step(uintptr_t address) {
     recorder_unlock();
     detour_end(detour);
     return step;
+}
+
+void walk_reset(void) {
+    madvise(steps, sizeof steps, MADV_DONTNEED);
+    step_count = 0;
 }
 
 void walk_forget(uintptr_t start, uintptr_t end) {

@@ -23,5 +23,6 @@ typedef struct {
 // `returns` and `links` must each have room for `depth`.
 void walk_stack(const uintptr_t *frame, uint32_t depth, Walk *walk);
 
+void walk_reset(void);
 // Forgets the steps of code between the addresses. The caller holds the lock.
 void walk_forget(uintptr_t start, uintptr_t end);

@@ -65,6 +65,26 @@ static void flood(char **arguments) {
     create("finished");
 }
 
+static volatile sig_atomic_t interruptions;
+
+static void count_interruption(int number) {
+    interruptions += number == SIGINT;
+}
+
+// Exits with the number of times that it was interrupted.
+static void interrupted(char **arguments) {
+    (void)arguments;
+    signal(SIGINT, count_interruption);
+    create("started");
+    while (interruptions == 0) {
+        usleep(1000);
+    }
+    create("interrupted");
+    await("go");
+    churn(1000, 777);
+    exit(interruptions);
+}
+
 // Does not compress well.
 static void noise(char **arguments) {
     (void)arguments;
@@ -123,6 +143,7 @@ int main(int argc, char **argv) {
     return play_scene(argv, (const Scene[]){{"blocks", blocks},
                                             {"steps", steps},
                                             {"flood", flood},
+                                            {"interrupted", interrupted},
                                             {"noise", noise},
                                             {"forks", forks},
                                             {"closes", closes},
