@@ -4,7 +4,7 @@ height = panels_top + panel_height * down + 24
 set xrange [0:x_limit]
 levels = int(level_count)
 set for [i=1:levels] arrow i from level_events[i] / x_unit, graph 0 \
-    to level_events[i] / x_unit, graph 1 nohead front dashtype (2, 4) linecolor rgb "#8a93a3"
+    to level_events[i] / x_unit, graph 1 nohead front dashtype (3, 8) linecolor rgb "#8a93a3"
 legend = "Lines: footprint. Grey: live bytes." . (levels == 0 ? "" : level_stride == 1 \
     ? " Dotted: a level starts." : sprintf(" Dotted: one level start in %d.", level_stride))
 live = "using ($2 / x_unit):($3 / y_unit) with filledcurves y=0 linecolor rgb live_grey"

@@ -1,6 +1,6 @@
 # Footprint over live bytes, at the peak and at the end.
 name_axis = name_x("footprint / live bytes (×)", "graph 0.5")
-set arrow from 1, graph 0 to 1, graph 1 nohead front dashtype (4, 4) linecolor rgb ink
+set arrow from 1, graph 0 to 1, graph 1 nohead front dashtype (10, 8) linecolor rgb ink
 bars = "data using " . bar("0", "column(side)") . ":(colour($1)) " . \
     "with boxxyerror linecolor rgb variable, " . cut("column(side)")
 

@@ -4,7 +4,7 @@ height = panels_top + panel_height * down + 30
 set xrange [0:last_frame]
 set xtics step(last_frame, 4)
 set logscale y
-set yrange [10 ** lowest_power:10 ** highest_power]
+set yrange [0.99 * 10 ** lowest_power:1.01 * 10 ** highest_power]
 duration(power) = sprintf("%g %s", 10.0 ** (power - 3 * least(power / 3, 3)), \
                           word("ns µs ms s", least(power / 3, 3) + 1))
 set ytics ()

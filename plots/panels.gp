@@ -4,7 +4,7 @@ panels = slot(count) + 1
 across = least(panels, panels == 4 || name_width > 110 ? 2 : 3)
 down = (panels + across - 1) / across
 panel_height = 144
-left = 84
+left = 90
 panel_width = (width - left + 24) / across
 set border 3
 set grid ytics back linestyle 1

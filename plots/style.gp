@@ -28,7 +28,8 @@ area(left, right, top, bottom) = sprintf( \
 # `eval begin(format)` starts a picture, and `eval finish` ends it.
 terminal(format) = format eq "svg" \
     ? sprintf("svg size %d,%d dynamic", width, height) \
-    : sprintf("pngcairo size %d,%d fontscale %f linewidth %f pointscale %f", \
+    : sprintf("pngcairo size %d,%d fontscale %f linewidth %f " . \
+              "dashlength 2 pointscale %f", \
               width * png_zoom, height * png_zoom, 0.75 * png_zoom, png_zoom, 1.4 * png_zoom)
 begin(format) = "set terminal " . terminal(format) . \
     " noenhanced font 'Arial,13' background 'white'; set output stem . '." . format . "'; " . \
@@ -37,9 +38,11 @@ begin(format) = "set terminal " . terminal(format) . \
     "set label subheading at screen X(16), Y(42) textcolor rgb soft"
 finish = "unset multiplot; unset output"
 
+set key noautotitle
 unset key
 set border 1 linecolor rgb soft
 set tics nomirror out scale 0.4 textcolor rgb soft font "Arial,12"
+set xtics offset 0, 0.3
 set format "%g"
 set style line 1 linetype 1 linecolor rgb faint
 set style fill solid noborder

@@ -38,6 +38,7 @@ GArray *facts_of_workload(const Matchup *matchup) {
     add_number(facts, "Threads", UNIT_COUNT, quantity_at(workload, "threads"));
     add_number(facts, "Levels", UNIT_COUNT, quantity_at(workload, "levels"));
     add_number(facts, "Frames", UNIT_COUNT, quantity_at(workload, "frames"));
+    add_number(facts, "Repetitions", UNIT_COUNT, entry_quantity(matchup->entries, "repetitions"));
     add_text(facts, "Results", matchup->source->label);
     return facts;
 }

@@ -16,7 +16,7 @@ static const Column backend_columns[] = {
     {"Peak frag.", "fragmentation", UNIT_RATIO, "Peak footprint over peak live bytes"},
     {"End frag.", "end_fragmentation", UNIT_RATIO, "Footprint over live bytes at the end"},
     {"Served", "served_share", UNIT_SHARE, "Requests that did not go to the base allocator"},
-    {"Runs", "repetitions", UNIT_COUNT, "Timed repetitions"},
+    {NULL, "repetitions", UNIT_COUNT, NULL},
     {NULL, "served_byte_share", UNIT_SHARE, NULL},
     {NULL, "peak_live_bytes", UNIT_BYTES, NULL},
     {NULL, "end_live_bytes", UNIT_BYTES, NULL},

@@ -5,6 +5,10 @@
 
 static void put_answer(Page *page, const Matchup *matchup) {
     g_autoptr(Answer) answer = answer_new(matchup);
+    // Keeps a number and its unit on one line.
+    g_autoptr(GRegex) gap = g_regex_new("(?<=\\d) (?=([KMGT]i)?B\\b|[nµm]?s\\b)", 0, 0, NULL);
+    g_autofree char *reasons =
+        g_regex_replace_literal(gap, answer->reasons->str, -1, 0, "\u00A0", 0, NULL);
     page_put(page, "<article><div><a href=\"#w-{}\">{}</a>", matchup->slug, matchup->title);
     page_put_badge(page, matchup);
     page_put(page, "</div><div><h3>");
@@ -12,7 +16,7 @@ static void put_answer(Page *page, const Matchup *matchup) {
         page_put_swatch(page, answer->choice);
     }
     page_put(page, "{}</h3><p>{}</p><p class=\"notes\">{}</p></div></article>\n", answer->headline,
-             answer->reasons->str, answer->notes->str);
+             reasons, answer->notes->str);
 }
 
 void section_answers(Page *page) {

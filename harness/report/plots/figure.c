@@ -7,8 +7,9 @@
 
 enum { LONGEST_NAME = 30 };
 
-// A value over this many times the median is cut off.
-static const double OUTLIER = 4;
+// A value over so many times the median is cut off: sooner where it would flatten a crowd, and
+// later if it is the baseline's, which the others are read against.
+enum { CROWD = 5, OUTLIER_IN_CROWD = 3, OUTLIER = 10 };
 
 static void put_number(GString *out, double value) {
     if (isfinite(value)) {
@@ -94,10 +95,13 @@ double figure_limit(const Matchup *matchup, const char *path) {
     // The lower of two middle values, so that one huge value in two is still cut off.
     size_t middle = (count - 1) / 2;
     double typical = quantile(values, count, (double)middle / fmax(1, (double)count - 1));
+    double most = typical * (count >= CROWD ? OUTLIER_IN_CROWD : OUTLIER);
+    double baseline = entry_quantity(matchup->entries, path);
+    most = baseline <= typical * OUTLIER ? fmax(most, baseline) : most;
     double limit = 1;
     bool cut = false;
     for (size_t i = 0; i < count; i++) {
-        bool fits = values[i] <= typical * OUTLIER || typical == 0;
+        bool fits = values[i] <= most || typical == 0;
         limit = fits ? fmax(limit, values[i]) : limit;
         cut |= !fits;
     }

@@ -20,7 +20,8 @@ static void add_levels(Figure *figure, double events) {
         double end = fmin(quantity_at(json_array_get(marks, (i + 1) * stride), "event"), events);
         long room = (long)((end - start) / events * FIGURE_WIDTH * 0.85 / LETTER_WIDTH) - 1;
         g_autofree char *name = figure_shorten(
-            room >= LEAST_NAME_LETTERS ? json_string_at(mark, "name") : "", MAX(room, 0));
+            stride == 1 && room >= LEAST_NAME_LETTERS ? json_string_at(mark, "name") : "",
+            MAX(room, 0));
         figure_element(figure, "level_events", i, start);
         figure_item(figure, "level_names", i, "%s", name);
     }
