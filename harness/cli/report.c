@@ -29,7 +29,7 @@ const Command report_command = {
                 "  heapduel report night/*.json -o report\n",
     .options = (const GOptionEntry[]){{"output", 'o', 0, G_OPTION_ARG_FILENAME, &folder,
                                        "The folder to write into", "DIR"},
-                                      {NULL}},
+                                      {0}},
     .least_arguments = 1,
     .most_arguments = -1,
     .run = run,

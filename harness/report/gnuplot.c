@@ -45,7 +45,7 @@ bool gnuplot_run(const char *folder, const GPtrArray *scripts, GError **error) {
         return error_set(error, "the plots need gnuplot, which is not on PATH; on Debian or "
                                 "Ubuntu, install gnuplot-nox");
     }
-    Batch batches[MOST_PROCESSES] = {{NULL}};
+    Batch batches[MOST_PROCESSES] = {{0}};
     guint count = MIN(MOST_PROCESSES, g_get_num_processors());
     count = MIN(count, scripts->len);
     for (guint i = 0; i < count; i++) {

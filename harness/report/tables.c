@@ -21,7 +21,7 @@ static const Column backend_columns[] = {
     {NULL, "peak_live_bytes", UNIT_BYTES, NULL},
     {NULL, "end_live_bytes", UNIT_BYTES, NULL},
     {NULL, "end_footprint_bytes", UNIT_BYTES, NULL},
-    {NULL},
+    {0},
 };
 
 static const Column memory_columns[] = {
@@ -35,7 +35,7 @@ static const Column memory_columns[] = {
      "Resident before the first event; not in the footprint"},
     {"Page faults", "page_faults", UNIT_COUNT, "In one repetition"},
     {"Escapes", "escapes", UNIT_COUNT, "Blocks that outlived their mark and pinned a region"},
-    {NULL},
+    {0},
 };
 
 static const Column frame_columns[] = {
@@ -44,7 +44,7 @@ static const Column frame_columns[] = {
     {"Worst", "frames.worst_ns", UNIT_NANOSECONDS, "The longest frame"},
     {"Worst frame", "frames.worst", UNIT_COUNT, "Its number"},
     {"Frames", "frames.count", UNIT_COUNT, "How many were timed"},
-    {NULL},
+    {0},
 };
 
 static const Column level_columns[] = {
@@ -52,14 +52,14 @@ static const Column level_columns[] = {
     {"Worst", "level_loads.worst_ns", UNIT_NANOSECONDS, "The longest load"},
     {"Worst load", "level_loads.worst", UNIT_COUNT, "Its number"},
     {"Loads", "level_loads.count", UNIT_COUNT, "How many were timed"},
-    {NULL},
+    {0},
 };
 
 static const Column cache_columns[] = {
     {"Hits", "hits", UNIT_COUNT, "Requests for a resource that was in the cache"},
     {"Misses", "misses", UNIT_COUNT, "Requests that had to load it"},
     {"Loaded", "missed_bytes", UNIT_BYTES, "The bytes of those loads"},
-    {NULL},
+    {0},
 };
 
 const Table tables[] = {
@@ -68,7 +68,7 @@ const Table tables[] = {
     {"frames", "Allocator time a frame", "frames.median_ns", frame_columns},
     {"level-loads", "Allocator time a level load", "level_loads.median_ns", level_columns},
     {"cache", "The resource cache", "misses", cache_columns},
-    {NULL},
+    {0},
 };
 
 bool table_lists(const Table *table, const Entry *entry) {

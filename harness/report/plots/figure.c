@@ -83,7 +83,7 @@ size_t figure_series(Figure *figure, size_t index, const json_t *series, size_t 
 }
 
 double figure_limit(const Matchup *matchup, const char *path) {
-    g_autofree double *values = g_new(double, matchup->count);
+    g_autofree double *values = g_new0(double, matchup->count);
     size_t count = 0;
     for (size_t i = 0; i < matchup->count; i++) {
         values[count] = entry_quantity(&matchup->entries[i], path);
