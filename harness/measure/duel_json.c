@@ -79,7 +79,7 @@ static void add_memory(json_t *json, const Row *row, const Survey *survey) {
                     (double)memory->peak.footprint_bytes / (double)survey->peak_live_bytes);
     json_set_number(json, "end_fragmentation",
                     (double)memory->end.footprint_bytes / (double)survey->live_bytes);
-    json_object_set_new(json, "at_peak", waste_json(&memory->peak));
+    json_object_set_new(json, "at_peak", waste_json(&memory->at_live_peak));
     json_object_set_new(json, "at_end", waste_json(&memory->end));
     json_t *timeline = json_array();
     for (const Reading *point = memory->timeline; point < memory->timeline + TIMELINE_POINTS;

@@ -46,6 +46,7 @@ typedef struct {
 
 typedef struct {
     Reading peak; // of the footprint
+    Reading at_live_peak;
     Reading end;
     Reading timeline[TIMELINE_POINTS]; // the highest footprint in each stretch; event 0 if none
 } MemoryReport;

@@ -37,7 +37,8 @@ bool json_file_check_format(const json_t *object, int newest, const char *path, 
                             GError **error) {
     json_int_t format = json_integer_value(json_object_get(object, "format"));
     if (format < 1) {
-        return error_set(error, "%s: not a heapduel %s file: it has no format number", path, what);
+        return error_set(error, "%s: not a heapduel %s file: it has no whole number as its format",
+                         path, what);
     }
     return format <= newest ||
            error_set(error,

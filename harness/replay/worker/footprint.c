@@ -75,8 +75,10 @@ void footprint_after_request(const Reading *now, uint64_t size) {
     bytes_unread += size;
     bool at_live_peak = !seen_live_peak && now->live_bytes == shared->job.shape.peak_live_bytes;
     seen_live_peak |= at_live_peak;
-    if (at_live_peak || is_due(now)) {
-        take_reading(now, at_live_peak);
+    if (at_live_peak) {
+        shared->report.memory.at_live_peak = take_reading(now, true);
+    } else if (is_due(now)) {
+        take_reading(now, false);
     }
 }
 
