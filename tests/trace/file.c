@@ -210,6 +210,12 @@ static void a_full_disk_is_reported(void **state) {
     close(full);
 }
 
+static void a_file_of_format_1_still_reads(void **state) {
+    (void)state;
+    shell_ok("cd '%s/tests/trace' && heapduel export format-1.hdt | cmp - format-1.csv",
+             HEAPDUEL_SOURCE_DIR);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_what_was_written),
@@ -220,6 +226,7 @@ int main(void) {
         cmocka_unit_test(dropped_and_swapped_chunks_are_errors),
         cmocka_unit_test(a_cut_file_gives_its_whole_chunks),
         cmocka_unit_test(a_full_disk_is_reported),
+        cmocka_unit_test(a_file_of_format_1_still_reads),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -119,6 +119,8 @@ static void other_files_are_refused(void **state) {
         g_autofree char *arguments = g_strdup_printf("--format %s bad", cases[i][0]);
         assert_import_fails(arguments, cases[i][2]);
     }
+    shell_ok("printf '1: free\\0\\0 0x10\\n' > bad");
+    assert_import_fails("--format android bad", "line 1");
     shell_ok("seq -f '1: malloc %%.0f 8' 99999 | zstd -q | head -c -9 > bad");
     assert_import_fails("--format android bad", "cannot read bad");
 }

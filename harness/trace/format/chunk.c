@@ -13,10 +13,16 @@
 
 _Static_assert(G_BYTE_ORDER == G_LITTLE_ENDIAN, "headers are stored as they lie in memory");
 
+// Setting up the full window would take most of each fuzzed input's time.
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+enum { WINDOW_LOG = 10 };
+#else
+enum { WINDOW_LOG = 24 };
+#endif
+
 enum {
-    WINDOW_LOG = 24,
-    EVENT_LEVEL_OF_COMPRESSION = 5,
-    CATALOG_LEVEL_OF_COMPRESSION = 7,
+    HASH_LOG = 19,
+    COMPRESSION_LEVEL = 7,
     // From this size on, a column gains from a zstd block, and so statistics, of its own.
     OWN_BLOCK_BYTES = 1024,
 };
@@ -53,10 +59,11 @@ struct ChunkWriter {
     uint64_t hash;
 };
 
-static ZSTD_CCtx *new_compressor(int level) {
+static ZSTD_CCtx *new_compressor(void) {
     ZSTD_CCtx *compressor = ZSTD_createCCtx();
-    ZSTD_CCtx_setParameter(compressor, ZSTD_c_compressionLevel, level);
+    ZSTD_CCtx_setParameter(compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
     ZSTD_CCtx_setParameter(compressor, ZSTD_c_windowLog, WINDOW_LOG);
+    ZSTD_CCtx_setParameter(compressor, ZSTD_c_hashLog, MIN(WINDOW_LOG, HASH_LOG));
     return compressor;
 }
 
@@ -65,8 +72,8 @@ ChunkWriter *chunk_writer_new(int descriptor, const char *path) {
     *writer = (ChunkWriter){
         .descriptor = descriptor,
         .path = g_strdup(path),
-        .events = new_compressor(EVENT_LEVEL_OF_COMPRESSION),
-        .others = new_compressor(CATALOG_LEVEL_OF_COMPRESSION),
+        .events = new_compressor(),
+        .others = new_compressor(),
     };
     return writer;
 }

@@ -48,7 +48,6 @@ Decoder *decoder_new(const Catalog *catalog, const GArray *late_touches) {
     Decoder *decoder = g_new(Decoder, 1);
     *decoder = (Decoder){
         .threads = 1,
-        .shapes = g_new(Shape, MAX_KEPT_SHAPES + CHUNK_MAX_EVENTS),
         .string_sizes = g_array_new(false, false, sizeof(uint32_t)),
         .late_touches = late_touches,
         .catalog = catalog,
@@ -124,6 +123,7 @@ void decoder_load(Decoder *decoder, Chunk chunk, const Cursor columns[EVENTS_COL
     if (decoder->shape_count > MAX_KEPT_SHAPES) {
         decoder->shape_count = 0;
     }
+    decoder->shapes = g_renew(Shape, decoder->shapes, (size_t)decoder->shape_count + chunk.events);
     find_next_change(decoder);
     find_next_touch(decoder, decoder->serials.next_serial);
     decoder->next_any_touch = decoder->serials.next_serial;

@@ -9,7 +9,7 @@
 int cell_word(Cell cell, const char *const *words) {
     for (int i = 0; words[i] != NULL; i++) {
         size_t same = 0;
-        for (; same < cell.size; same++) {
+        for (; same < cell.size && words[i][same] != '\0'; same++) {
             char typed = cell.text[same];
             if ((typed >= 'A' && typed <= 'Z' ? typed + ('a' - 'A') : typed) != words[i][same]) {
                 break;
