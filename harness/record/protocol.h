@@ -72,6 +72,7 @@ typedef struct {
 
 typedef enum { MODE_WAITING, MODE_RECORDING, MODE_STOPPED } ChannelMode;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): keeps the writers' cache lines apart
 typedef struct {
     // Written by the game.
     uint64_t born_ns;

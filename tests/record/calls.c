@@ -60,7 +60,10 @@ static void a_games_own_operators_stay_in_use(void **state) {
 static void cxx_in_a_plugin_of_a_c_program_works(void **state) {
     (void)state;
     shell_ok(RECORD "calls plugins libcxx_plugin.so");
-    assert_string_equal(recording_text(recording_read("t.hdt"), 7001, 7001), "a7001 f7001");
+    assert_string_equal(recording_text(recording_read("t.hdt"), 7001, 7001), "a7001@8 f7001");
+    shell_ok(RECORD "calls plugins libcxx_inside.so libcxx_plugin.so");
+    assert_string_equal(recording_text(recording_read("t.hdt"), 7001, 7099),
+                        "a7001 f7001 a7008@8 f7008");
 }
 
 static void check_allocator(const char *name, const char *size_function) {

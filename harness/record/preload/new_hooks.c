@@ -49,7 +49,7 @@ enum { OPERATORS(AS_INDEX, AS_INDEX) OPERATOR_COUNT };
 static const char *const names[] = {OPERATORS(AS_TEXT, AS_TEXT)};
 
 typedef void (*Function)(void);
-static Function next_operators[OPERATOR_COUNT];
+static _Atomic Function next_operators[OPERATOR_COUNT];
 
 static _Atomic enum { OPERATORS_UNKNOWN, OPERATORS_PLAIN, OPERATORS_CUSTOM } operators;
 
@@ -83,21 +83,36 @@ static bool is_plain(const char *name, const void *next) {
            strstr(module.dli_fname, "libc++.so") || strstr(module.dli_fname, "libc++abi.so");
 }
 
-void new_hooks_resolve(const void *caller) {
+static void *resolve_operator(size_t index, const void *caller) {
     bool busy = this_thread.busy;
     this_thread.busy = true;
     Detour detour = detour_begin();
+    void *next = find_operator(names[index], caller);
+    Function function = NULL;
+    memcpy(&function, &next, sizeof next);
+    next_operators[index] = function;
+    dlerror();
+    detour_end(detour);
+    this_thread.busy = busy;
+    return next;
+}
+
+void new_hooks_resolve(const void *caller) {
     allocator_resolve();
     bool plain = allocator_is_outermost();
     for (size_t i = 0; i < OPERATOR_COUNT; i++) {
-        void *next = find_operator(names[i], caller);
-        memcpy(&next_operators[i], &next, sizeof next);
+        void *next = resolve_operator(i, caller);
         plain = plain && is_plain(names[i], next);
     }
-    dlerror();
     operators = plain ? OPERATORS_PLAIN : OPERATORS_CUSTOM;
-    detour_end(detour);
-    this_thread.busy = busy;
+}
+
+// A plugin with the C++ runtime linked into it has only the forms that it uses.
+ALWAYS_INLINE Function next_operator(size_t index) {
+    if (UNLIKELY(next_operators[index] == NULL)) {
+        resolve_operator(index, __builtin_return_address(0));
+    }
+    return next_operators[index];
 }
 
 ALWAYS_INLINE bool operators_are_plain(void) {
@@ -121,12 +136,12 @@ ALWAYS_INLINE void *note_retry(void *block, size_t size, size_t align) {
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parameter lists
-#define NEXT(name) ((__typeof__(&name))next_operators[INDEX##name])
+#define NEXT(name) ((__typeof__(&name))next_operator(INDEX##name))
 
 #define DEFINE_NEW(name, parameters, arguments, alignment)                                         \
     EXPORT void *name parameters;                                                                  \
     void *name parameters {                                                                        \
-        if (!operators_are_plain()) {                                                              \
+        if (!operators_are_plain() && NEXT(name) != NULL) {                                        \
             return NEXT(name) arguments;                                                           \
         }                                                                                          \
         void *block = try_new(size, alignment);                                                    \
@@ -140,7 +155,7 @@ ALWAYS_INLINE void *note_retry(void *block, size_t size, size_t align) {
 #define DEFINE_DELETE(name, parameters, arguments)                                                 \
     EXPORT void name parameters;                                                                   \
     void name parameters {                                                                         \
-        if (operators_are_plain()) {                                                               \
+        if (operators_are_plain() || NEXT(name) == NULL) {                                         \
             allocator_free(block);                                                                 \
         } else {                                                                                   \
             NEXT(name) arguments;                                                                  \

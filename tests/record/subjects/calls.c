@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 // NOLINTBEGIN(clang-analyzer-unix.Malloc,clang-analyzer-optin.portability.UnixAPI)
+static volatile size_t odd_alignment = 48;
 static volatile size_t too_much = SIZE_MAX / 2;
 
 static void family(char **arguments) {
@@ -21,7 +22,7 @@ static void family(char **arguments) {
     free(NULL);
     free(malloc(0));
     free(calloc(3, 101));
-    free(memalign(48, 104));
+    free(memalign(odd_alignment, 104));
     free(aligned_alloc(128, 256));
     CHECK(posix_memalign(&block, 256, 106) == 0);
     free(block);

@@ -1,4 +1,4 @@
-// C++ that a C program loads.
+// C++ that a C program loads. With ALIGNED it uses operators that the other build lacks.
 #include <cstdint>
 #include <cstdlib>
 #include <new>
@@ -8,6 +8,10 @@ extern "C" void plugin_run(std::size_t size) {
         ::operator delete(::operator new(SIZE_MAX / 2));
         std::abort();
     } catch (const std::bad_alloc &) {
+#ifdef ALIGNED
+        ::operator delete (::operator new (size, std::align_val_t{8}), std::align_val_t{8});
+#else
         ::operator delete(::operator new(size));
+#endif
     }
 }

@@ -3,7 +3,8 @@
 #include <new>
 
 void *operator new(std::size_t size) {
-    return static_cast<char *>(std::malloc(size + 16)) + 16;
+    auto *header = static_cast<char *>(std::malloc(size + 16));
+    return header + 16;
 }
 
 void operator delete(void *block) noexcept {
