@@ -86,8 +86,13 @@ static void a_plugin_with_a_relative_path_is_named_after_chdir(void **state) {
     assert_starts(stack_of(recording_read("t.hdt"), 7001), "mod.so:one mod.so:plugin_run");
 }
 
-#define INLINED                                                                                    \
-    "game:audio::Mixer::make_voice()<audio::(anonymous namespace)::pick_voice<audio::play(int) "
+// gcc gives no signature for an inlined function that is private to its file.
+#ifdef __clang__
+#define PICK_VOICE "audio::(anonymous namespace)::pick_voice()"
+#else
+#define PICK_VOICE "audio::(anonymous namespace)::pick_voice"
+#endif
+#define INLINED "game:audio::Mixer::make_voice()<" PICK_VOICE "<audio::play(int) "
 
 static Recording record_after(const char *preparation) {
     shell_ok("cp \"$SUBJECTS/operators\" game && %s && " RECORD "./game inlined", preparation);
