@@ -52,6 +52,18 @@ static void buffer_free(void *user, void *block, size_t size) {
     }
 }
 
+size_t hd_backing_room(const hd_backing *backing) {
+    if (backing->alloc != buffer_alloc) {
+        return SIZE_MAX;
+    }
+    const hd_buffer *buffer = backing->user;
+    size_t largest = 0;
+    for (const hd_gap *gap = buffer->gaps; gap; gap = gap->next) {
+        largest = hd_max(largest, gap->size);
+    }
+    return largest;
+}
+
 hd_backing hd_buffer_backing(hd_buffer *buffer, void *memory, size_t size) {
     size_t padding = hd_align_up((uintptr_t)memory, HD_ALIGN) - (uintptr_t)memory;
     buffer->gaps = NULL;

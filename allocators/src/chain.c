@@ -40,11 +40,20 @@ void hd_backing_free(const hd_backing *backing, void *block, size_t size) {
     }
 }
 
+static size_t chunk_overhead(size_t align) {
+    return sizeof(hd_chunk) + (align - hd_min(align, _Alignof(void *)));
+}
+
+size_t hd_chain_fit(const hd_backing *backing, size_t size, size_t align) {
+    size_t room = hd_backing_room(backing);
+    return hd_min(size, room - hd_min(room, chunk_overhead(align)));
+}
+
 hd_chunk *hd_chain_add(hd_chain *chain, const hd_backing *backing, size_t size, size_t align) {
     if (size > HD_SIZE_MAX || align > HD_SIZE_MAX - size) {
         return NULL;
     }
-    size_t bytes = sizeof(hd_chunk) + (align - hd_min(align, _Alignof(void *))) + size;
+    size_t bytes = chunk_overhead(align) + size;
     hd_chunk *chunk = hd_backing_alloc(backing, bytes);
     if (!chunk) {
         return NULL;

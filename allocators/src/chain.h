@@ -33,7 +33,7 @@ static inline size_t hd_max(size_t a, size_t b) {
 /* Gives an empty size and alignment their meaning. False if the request is impossible. */
 static inline bool hd_normalize(size_t *size, size_t *align) {
     *size = hd_max(*size, 1);
-    *align = *align ? *align : HD_ALIGN;
+    *align = hd_alignment(*align);
     return *size <= HD_SIZE_MAX && hd_is_alignment(*align);
 }
 
@@ -44,6 +44,12 @@ void *hd_carve_down(uintptr_t low, uintptr_t *high, size_t size, size_t align);
 
 void *hd_backing_alloc(const hd_backing *backing, size_t size);
 void hd_backing_free(const hd_backing *backing, void *block, size_t size);
+
+/* The largest block that the backing can give now, or SIZE_MAX if only asking would tell. */
+size_t hd_backing_room(const hd_backing *backing);
+
+/* `size`, or less if the backing is known to have no room for a chunk with that payload. */
+size_t hd_chain_fit(const hd_backing *backing, size_t size, size_t align);
 
 /* Appends a chunk with a poisoned payload of `size` bytes, or returns NULL. */
 hd_chunk *hd_chain_add(hd_chain *chain, const hd_backing *backing, size_t size, size_t align);

@@ -58,6 +58,7 @@ static bool open_next_chunk(hd_pool *pool) {
     hd_chunk *chunk = pool->chunk ? pool->chunk->next : pool->chunks.first;
     if (!chunk && !pool->fixed && pool->block_size) {
         size_t bytes = hd_min(hd_max(pool->chunks.bytes, FIRST_CHUNK_SIZE), pool->chunk_size);
+        bytes = hd_chain_fit(&pool->backing, bytes, pool->align);
         chunk = add_chunk(pool, hd_max(bytes / pool->block_size, 1));
     }
     if (chunk) {

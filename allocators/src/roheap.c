@@ -45,7 +45,8 @@ static hd_chunk *next_page(hd_roheap *heap, size_t needed) {
     }
     const hd_chunk *last = heap->pages.last;
     size_t size = last ? (last->end - last->begin) * 2 : FIRST_PAGE_SIZE;
-    size = hd_min(hd_max(size, hd_align_up(needed, HD_ALIGN)), heap->page_size);
+    size = hd_chain_fit(&heap->backing, hd_min(size, heap->page_size), HD_ALIGN);
+    size = hd_max(size & ~(HD_ALIGN - 1), hd_align_up(needed, HD_ALIGN));
     return hd_chain_add(&heap->pages, &heap->backing, size, HD_ALIGN);
 }
 

@@ -9,7 +9,8 @@ function(allocator_tests name debug)
   target_include_directories(${name}_library PUBLIC ${library_dir}/include)
   target_compile_definitions(${name}_library PUBLIC HD_DEBUG=${debug})
   heapduel_test(${name} LINK ${name}_library SOURCES
-    buffer.c class_pool.cpp lru.c lru_model.c main.c misuse.c model.c pool.c roheap.c strings.c zone.c)
+    buffer.c class_pool.cpp inline_paths.c lru.c lru_model.c main.c misuse.c model.c pool.c
+    roheap.c strings.c zone.c)
 endfunction()
 
 allocator_tests(allocators 0)

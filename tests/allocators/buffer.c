@@ -51,9 +51,37 @@ static void a_full_buffer_leaves_a_table_whole(void **state) {
     assert_non_null(backing.alloc(backing.user, sizeof memory));
 }
 
+enum { BLOCK = 32, MOST_OVERHEAD = 400 };
+
+static void a_heap_and_a_pool_use_a_buffer_to_its_end(void **state) {
+    (void)state;
+    for (size_t size = 1024; size <= sizeof memory; size += 1000) {
+        hd_buffer buffer;
+        hd_backing backing = hd_buffer_backing(&buffer, memory, size);
+        hd_roheap heap;
+        hd_roheap_init(&heap, &(hd_roheap_config){.backing = backing});
+        while (hd_roheap_alloc(&heap, BLOCK, 0)) {
+            assert_true(hd_roheap_check(&heap));
+        }
+        assert_in_range(hd_roheap_stats(&heap).used, size - MOST_OVERHEAD, size);
+        hd_roheap_free_all(&heap);
+
+        hd_pool pool;
+        assert_true(
+            hd_pool_init(&pool, &(hd_pool_config){.block_size = BLOCK, .backing = backing}));
+        while (hd_pool_take(&pool)) {
+            assert_true(hd_pool_check(&pool));
+        }
+        assert_in_range(hd_pool_stats(&pool).used, size - MOST_OVERHEAD, size);
+        hd_pool_clear(&pool);
+        hd_pool_destroy(&pool);
+    }
+}
+
 int test_buffer(void) {
     const struct CMUnitTest buffer[] = {
         cmocka_unit_test(freed_space_merges_back_into_one_gap),
+        cmocka_unit_test(a_heap_and_a_pool_use_a_buffer_to_its_end),
         cmocka_unit_test(a_full_buffer_leaves_a_table_whole),
     };
     return cmocka_run_group_tests(buffer, NULL, NULL);

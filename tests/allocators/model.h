@@ -63,6 +63,7 @@ void blocks_truncate(Blocks *blocks, size_t count);
 // Each runs one file's tests, and returns how many failed.
 int test_buffer(void);
 int test_class_pool(void);
+int test_inline_paths(void);
 int test_lru(void);
 int test_lru_model(void);
 int test_misuse(void);

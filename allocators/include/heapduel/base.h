@@ -59,7 +59,8 @@ typedef struct hd_stats {
     uint64_t failures; /* requests that were refused */
 } hd_stats;
 
-/* A backing that serves first-fit from memory that the caller owns, and reuses what is freed. */
+/* A backing that serves first-fit from memory that the caller owns, and reuses what is freed. A
+ * page or chunk that would not fit is made smaller, so that the memory is used to its end. */
 typedef struct hd_buffer {
     struct hd_gap *gaps; /* private */
 } hd_buffer;
@@ -76,6 +77,11 @@ typedef struct hd_chain {
 /* Private: a rising cursor is always a multiple of this, so that most blocks need no aligning and
  * one allocation waits for the last by a single addition. */
 #define HD_GRAIN ((size_t)8)
+
+/* Private. */
+static inline size_t hd_alignment(size_t asked) {
+    return asked ? asked : HD_ALIGN;
+}
 
 /* Private: whether the inline paths handle this alignment. */
 static inline bool hd_is_quick(size_t align) {

@@ -58,6 +58,7 @@ void *hd_roheap_alloc_slow(hd_roheap *heap, size_t size, size_t align);
 /* O(1). A request larger than a page gets a block of its own. */
 static inline void *hd_roheap_alloc(hd_roheap *heap, size_t size, size_t align) {
     void *block;
+    align = hd_alignment(align);
     if (align < HD_GRAIN) {
         uintptr_t start = (heap->end - size) & ~(uintptr_t)(align - 1);
         if (HD_LIKELY(hd_is_quick(align) && size - 1 < heap->end - heap->cursor)) {

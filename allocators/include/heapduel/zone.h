@@ -104,7 +104,7 @@ static inline void hd_zone_note_peaks(hd_zone *zone) {
 /* O(1). Takes a multiple of 8 bytes, as global data does. Lives until the level is dropped. */
 static inline void *hd_zone_alloc_level(hd_zone *zone, size_t size, size_t align) {
     void *block;
-    if (hd_bump(&zone->low, zone->high, size, align, &block)) {
+    if (hd_bump(&zone->low, zone->high, size, hd_alignment(align), &block)) {
         return block;
     }
     return hd_zone_alloc_level_slow(zone, size, align);
@@ -113,7 +113,7 @@ static inline void *hd_zone_alloc_level(hd_zone *zone, size_t size, size_t align
 /* O(1). Takes a multiple of HD_ALIGN bytes, so that popping needs no header. */
 static inline void *hd_zone_alloc_temp(hd_zone *zone, size_t size, size_t align) {
     uintptr_t start = zone->high - ((size + (HD_ALIGN - 1)) & ~(HD_ALIGN - 1));
-    if (HD_LIKELY(hd_is_quick(align) && start < zone->high && start >= zone->low)) {
+    if (HD_LIKELY(hd_is_quick(hd_alignment(align)) && start < zone->high && start >= zone->low)) {
         zone->high = start;
         return (void *)start;
     }
