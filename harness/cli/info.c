@@ -24,7 +24,7 @@ static void print_profile(const json_t *info) {
 }
 
 static int info(char **arguments, GError **error) {
-    g_autoptr(Workload) workload = workload_open(arguments[0], error);
+    g_autoptr(Workload) workload = workload_open(arguments[0], NULL, error);
     json_t *subsystems = workload != NULL ? profile_json(workload, error) : NULL;
     if (subsystems == NULL) {
         return ERROR_FAILED;

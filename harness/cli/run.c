@@ -51,7 +51,7 @@ static int run(char **arguments, GError **error) {
     }
     g_autoptr(json_t) results = results_new("replay", options.huge_pages);
     for (char **name = names; *name != NULL && *error == NULL && !interrupted(); name++) {
-        g_autoptr(Workload) workload = workload_open(*name, error);
+        g_autoptr(Workload) workload = workload_open(*name, NULL, error);
         if (workload != NULL) {
             measuring_duel(workload, contenders, options, results, error);
         }

@@ -46,7 +46,7 @@ static bool add_to_survey(void *survey, const Event *events, size_t count) {
     return true;
 }
 
-Workload *workload_open(const char *name, GError **error) {
+Workload *workload_open(const char *name, const WorkloadOptions *options, GError **error) {
     g_autofree char *path = find_trace(name, error);
     TraceReader *reader = path != NULL ? trace_reader_open(path, error) : NULL;
     if (reader == NULL) {
@@ -61,7 +61,8 @@ Workload *workload_open(const char *name, GError **error) {
     if (!workload_scan(workload, "reading", add_to_survey, &workload->survey, error)) {
         return NULL;
     }
-    subsystems_assign(&workload->subsystems, workload->catalog, &workload->survey);
+    subsystems_assign(&workload->subsystems, workload->catalog, &workload->survey,
+                      options != NULL ? options->rules : NULL);
     if (workload->header->incomplete != NULL) {
         notice("%s is incomplete: %s", name, workload->header->incomplete);
     }

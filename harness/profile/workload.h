@@ -15,8 +15,14 @@ typedef struct {
     Subsystems subsystems;
 } Workload;
 
-// `name` is a bundled workload or a trace's path.
-Workload *workload_open(const char *name, GError **error);
+typedef struct {
+    const Rules *rules;         // may be NULL; needed only during the call
+    const char *only_subsystem; // NULL for all
+} WorkloadOptions;
+
+// `name` is a bundled workload or a trace's path, and `options` may be NULL. The survey and every
+// scan hold only the blocks that the options keep, and all marks.
+Workload *workload_open(const char *name, const WorkloadOptions *options, GError **error);
 void workload_close(Workload *workload);
 
 // Checks quickly that there is something to open.

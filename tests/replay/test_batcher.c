@@ -55,7 +55,7 @@ static void batching_keeps_every_order_that_matters(void **state) {
     for (uint32_t seed = 1; seed <= 5; seed++) {
         write_random_trace("t.csv", seed, 10000, 2 + (int)seed);
         shell_ok("heapduel import --format csv t.csv -o t.hdt");
-        g_autoptr(Workload) workload = workload_open("t.hdt", NULL);
+        g_autoptr(Workload) workload = workload_open("t.hdt", NULL, NULL);
         Order after = {0};
         Order before = {.batcher = batcher_new(&workload->survey, check_order, &after)};
         assert_true(workload_scan(workload, "batching", number_and_batch, &before, NULL));
