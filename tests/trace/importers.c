@@ -7,16 +7,16 @@ static const char *import(const char *format, const char *path) {
 
 static void android_calls_count_as_the_c_library_means_them(void **state) {
     (void)state;
-    replace_file("a.txt", "7: malloc 0xa0 10 5000000 5000100\r\n"
-                          "7: malloc 0x0 99\n"
-                          "7: calloc 0xb0 3 4\n"
-                          "9: memalign 0xc0 48 5\n"
-                          "9: realloc 0xd0 0x0 6\n"
-                          "9: realloc 0xe0 0xa0 20\n"
-                          "9: realloc 0x0 0xe0 999\n"
-                          "9: free 0x0\n"
-                          "9: thread_done 0x0\n\n"
-                          "7: realloc 0x0 0xe0 0 7500000 7500100");
+    write_file("a.txt", "7: malloc 0xa0 10 5000000 5000100\r\n"
+                        "7: malloc 0x0 99\n"
+                        "7: calloc 0xb0 3 4\n"
+                        "9: memalign 0xc0 48 5\n"
+                        "9: realloc 0xd0 0x0 6\n"
+                        "9: realloc 0xe0 0xa0 20\n"
+                        "9: realloc 0x0 0xe0 999\n"
+                        "9: free 0x0\n"
+                        "9: thread_done 0x0\n\n"
+                        "7: realloc 0x0 0xe0 0 7500000 7500100");
     import("android", "a.txt");
     assert_string_equal(rows_of("t.hdt", "1-5,7,8"),
                         "alloc,1,10,,,1,0 alloc,2,12,,1,1,0 alloc,3,5,64,,2,0 alloc,4,6,,,2,0 "
@@ -25,7 +25,7 @@ static void android_calls_count_as_the_c_library_means_them(void **state) {
 
 static void missed_calls_are_mended_and_counted(void **state) {
     (void)state;
-    replace_file("a.txt", "1: free 0x10\n1: realloc 0x20 0x30 8\n1: malloc 0x20 9\n1: mal");
+    write_file("a.txt", "1: free 0x10\n1: realloc 0x20 0x30 8\n1: malloc 0x20 9\n1: mal");
     const char *said = import("android", "a.txt");
     assert_contains(said, "never allocated, left out: 2");
     assert_contains(said, "still live: 1");
@@ -67,7 +67,7 @@ static const char heaptrack_text[] = "v 10400 3\nx c /old/my game\nX game -c one
 
 static void heaptrack_keeps_stacks_and_modules(void **state) {
     (void)state;
-    replace_file("h", heaptrack_text);
+    write_file("h", heaptrack_text);
     shell_ok("gzip -kf h && zstd -qf h");
     const char *const paths[] = {"h", "h.gz", "h.zst"};
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
@@ -86,11 +86,11 @@ static void a_real_heaptrack_recording_is_exact_and_named(void **state) {
     if (shell("heaptrack --help | grep -q -- --raw").status != 0) {
         skip();
     }
-    replace_file("game.c", "#include <stdlib.h>\n"
-                           "void spawn_bullet(void) {\n"
-                           "    free(malloc(12345));\n"
-                           "}\n"
-                           "int main(void) { for (int i = 0; i < 100; i++) spawn_bullet(); }\n");
+    write_file("game.c", "#include <stdlib.h>\n"
+                         "void spawn_bullet(void) {\n"
+                         "    free(malloc(12345));\n"
+                         "}\n"
+                         "int main(void) { for (int i = 0; i < 100; i++) spawn_bullet(); }\n");
     shell_ok("cc -g -fno-builtin game.c -o game && heaptrack --raw -o real ./game");
     shell_ok("heapduel import --format heaptrack real.raw.* -o t.hdt");
     assert_string_equal(shell_ok("heapduel export t.hdt | grep -c '^alloc,[0-9]*,12345,'"),
@@ -115,7 +115,7 @@ static void other_files_are_refused(void **state) {
         {"heaptrack", "v 20000 4\n", "newer file version"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        replace_file("bad", cases[i][1]);
+        write_file("bad", cases[i][1]);
         g_autofree char *arguments = g_strdup_printf("--format %s bad", cases[i][0]);
         assert_import_fails(arguments, cases[i][2]);
     }

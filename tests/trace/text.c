@@ -5,7 +5,7 @@
 
 // Returns what the import said.
 static const char *import(const char *text) {
-    replace_file("t.csv", text);
+    write_file("t.csv", text);
     return shell_ok("heapduel import --format csv t.csv -o t.hdt 2>&1");
 }
 
@@ -58,7 +58,7 @@ static void reads_files_as_people_save_them(void **state) {
         import(texts[i]);
         assert_string_equal(rows_of("t.hdt", "1-4"), "alloc,1,1024, free,1,,\n");
     }
-    replace_file("t.csv", "op:id:size:subsystem\nalloc:1:8:caf\xe9\n");
+    write_file("t.csv", "op:id:size:subsystem\nalloc:1:8:caf\xe9\n");
     shell_ok("heapduel import t.csv --delimiter : --encoding windows-1252 -o t.hdt");
     assert_string_equal(rows_of("t.hdt", "9"), "caf\xc3\xa9\n");
     assert_contains(import("op,id,size,subsytem\nalloc,1,8,a\n"), "did you mean 'subsystem'?");
@@ -135,7 +135,7 @@ static void names_each_fault_and_its_line(void **state) {
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         g_autofree char *text =
             g_strconcat("op,id,size,align,lifetime,key,site\nalloc,1,8\n", rows[i][0], NULL);
-        replace_file("t.csv", text);
+        write_file("t.csv", text);
         assert_import_fails("t.csv", rows[i][1]);
     }
     static const char *const files[][2] = {
@@ -145,7 +145,7 @@ static void names_each_fault_and_its_line(void **state) {
         {"op,id,size,ID\n", "two columns are named 'id'"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
-        replace_file("t.csv", files[i][0]);
+        write_file("t.csv", files[i][0]);
         assert_import_fails("t.csv", files[i][1]);
     }
     assert_import_fails("absent.csv", "cannot open absent.csv");

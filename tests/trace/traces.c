@@ -266,16 +266,11 @@ const char *rows_of(const char *trace, const char *columns) {
 }
 
 void assert_import_fails(const char *arguments, const char *part) {
-    replace_file("kept.hdt", "earlier");
+    write_file("kept.hdt", "earlier");
     const char *before = shell_ok("ls -A");
     Outcome outcome = shell("heapduel import %s -o kept.hdt", arguments);
     assert_int_equal(outcome.status, 1);
     assert_contains(outcome.err, part);
     assert_string_equal(shell_ok("cat kept.hdt"), "earlier");
     assert_string_equal(shell_ok("ls -A"), before);
-}
-
-void replace_file(const char *path, const char *text) {
-    unlink(path);
-    write_file(path, text);
 }

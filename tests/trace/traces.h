@@ -24,5 +24,3 @@ void assert_same_after_export(const char *path, const char *other_path);
 const char *rows_of(const char *trace, const char *columns);
 // Checks that the import fails with `part` in its message, and changes no file.
 void assert_import_fails(const char *arguments, const char *part);
-
-void replace_file(const char *path, const char *text);

@@ -111,7 +111,7 @@ TextStatus text_stream_read(TextStream *stream, char **at, const char *end) {
         UErrorCode status = U_ZERO_ERROR;
         ucnv_convertEx(stream->to, stream->from, at, end, &stream->raw_at, stream->raw_end,
                        stream->pivot, &stream->pivot_at, &stream->pivot_end,
-                       stream->pivot + PIVOT_UNITS, false, stream->drained, &status);
+                       stream->pivot + PIVOT_UNITS, false, (UBool)stream->drained, &status);
         // No sheet holds a NUL, but unmarked UTF-16 read as UTF-8 does.
         char *nul = memchr(start, 0, (size_t)(*at - start));
         if (nul != NULL) {

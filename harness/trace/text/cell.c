@@ -6,8 +6,13 @@
 // Excel shows larger numbers rounded, as 1.40737E+14, and saves what it shows.
 #define LEAST_ROUNDED_NUMBER 1e11
 
+enum { DIGITS_THAT_FIT = 16 }; // in 64 bits, in either base
+
 int cell_word(Cell cell, const char *const *words) {
-    for (int i = 0; words[i] != NULL; i++) {
+    for (int i = 0; cell.size > 0 && words[i] != NULL; i++) {
+        if ((cell.text[0] | 0x20) != words[i][0]) {
+            continue;
+        }
         size_t same = 0;
         for (; same < cell.size && words[i][same] != '\0'; same++) {
             char typed = cell.text[same];
@@ -31,10 +36,11 @@ static inline bool read_digits(Cell cell, unsigned base, uint64_t *value) {
             unsigned letter = (character | 0x20) - 'a';
             digit = digit < 10 ? digit : MIN(letter, 6) + 10;
         }
-        if (digit >= base || __builtin_mul_overflow(number, base, &number) ||
-            __builtin_add_overflow(number, digit, &number)) {
+        if (digit >= base ||
+            (G_UNLIKELY(i >= DIGITS_THAT_FIT) && number > (UINT64_MAX - digit) / base)) {
             return false;
         }
+        number = number * base + digit;
     }
     *value = number;
     return cell.size > 0;

@@ -50,7 +50,8 @@ static inline Cell field_of(const Reading *reading, Field field) {
 }
 
 static uint32_t name_of(Reading *reading, Field field) {
-    return stack_parser_name(reading->stacks, cell_read_name(field_of(reading, field)));
+    Cell cell = field_of(reading, field);
+    return cell.size == 0 ? 0 : stack_parser_name(reading->stacks, cell_read_name(cell));
 }
 
 // Reports a field's value with what is wrong about it, and returns false.
@@ -99,10 +100,11 @@ static inline bool read_number(const Reading *reading, Field field, bool needed,
 
 static bool read_time(Reading *reading) {
     uint64_t time_us = 0;
-    if (field_of(reading, FIELD_TIME).size == 0) {
+    Cell cell = field_of(reading, FIELD_TIME);
+    if (cell.size == 0) {
         return true;
     }
-    if (!read_number(reading, FIELD_TIME, true, &time_us)) {
+    if (!cell_number(cell, &time_us) && !read_unusual_number(reading, FIELD_TIME, cell, &time_us)) {
         return false;
     }
     if (!reading->has_clock && time_us >= LEAST_CLOCK_READING_US) {
@@ -279,8 +281,9 @@ static bool read_row(Reading *reading) {
     if (!check_shape(reading) || !read_time(reading)) {
         return false;
     }
-    Cell incomplete = cell_read_name(field_of(reading, FIELD_INCOMPLETE));
+    Cell incomplete = field_of(reading, FIELD_INCOMPLETE);
     if (incomplete.size != 0 && reading->incomplete == NULL) {
+        incomplete = cell_read_name(incomplete);
         reading->incomplete = g_strndup(incomplete.text, incomplete.size);
     }
     if (op < 0) {
