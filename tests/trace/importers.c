@@ -121,6 +121,7 @@ static void other_files_are_refused(void **state) {
     }
     shell_ok("printf '1: free\\0\\0 0x10\\n' > bad");
     assert_import_fails("--format android bad", "line 1");
+    assert_import_fails("--format android .", "Is a directory");
     shell_ok("seq -f '1: malloc %%.0f 8' 99999 | zstd -q | head -c -9 > bad");
     assert_import_fails("--format android bad", "cannot read bad");
 }

@@ -8,6 +8,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -26,7 +27,9 @@ struct Dump {
 };
 
 static bool unreadable(const Dump *dump, GError **error) {
-    const char *cause = archive_error_string(dump->archive);
+    int code = archive_errno(dump->archive);
+    bool from_system = code > 0 && code != EILSEQ;
+    const char *cause = from_system ? g_strerror(code) : archive_error_string(dump->archive);
     return error_set(error, "cannot read %s: %s", input_name(dump->import->path),
                      cause != NULL ? cause : "it is damaged");
 }
