@@ -54,6 +54,13 @@ list_missing() {
   return 1
 }
 
+apt_install() {
+  (($#)) || return 0
+  echo "Installing: $*" >&2
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
+    -o DPkg::Lock::Timeout=120 "$@" >/dev/null
+}
+
 # install_packages REQUIRED... -- OPTIONAL...
 install_packages() {
   local required=() needed extra
@@ -63,11 +70,10 @@ install_packages() {
   mapfile -t extra < <(missing_packages "$@")
   [[ -n ${needed[*]}$(available_packages "${extra[@]}") ]] || return 0
   echo "Some packages are missing; updating apt's lists." >&2
-  as_root apt-get update -qq
-  mapfile -t -O "${#needed[@]}" needed < <(available_packages "${extra[@]}")
-  echo "Installing: ${needed[*]}" >&2
-  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
-    -o DPkg::Lock::Timeout=120 "${needed[@]}" >/dev/null
+  as_root apt-get update -qq || true
+  mapfile -t extra < <(available_packages "${extra[@]}")
+  apt_install "${needed[@]}"
+  apt_install "${extra[@]}" || echo "Going on without those; they are optional." >&2
 }
 
 need_product_packages() {

@@ -92,6 +92,7 @@ typedef struct {
     uint64_t peak_bytes;           // zone: the least that would have fitted
     uint64_t region_peak_bytes[3]; // zone: global, level and temporary
     uint64_t hits, misses, missed_bytes;
+    uint64_t undersized_hits;        // the cached resource was smaller than the one asked for
     uint64_t refused, refused_bytes; // requests that it passed on to the base allocator
 } Tally;
 

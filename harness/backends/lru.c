@@ -33,6 +33,7 @@ void *lru_request(Unit *unit, const char *name, uint64_t size, uint64_t touch_to
     *handle = item;
     cache->loaded = outcome != HD_LRU_HIT;
     if (item != NULL) {
+        cache->undersized_hits += item->size < size;
         return item->value;
     }
     cache->refused++;
@@ -53,6 +54,7 @@ static Tally tally(const Unit *unit) {
     return (Tally){.hits = cache->lru.counters.hits,
                    .misses = cache->lru.counters.misses,
                    .missed_bytes = cache->lru.counters.missed_bytes,
+                   .undersized_hits = cache->undersized_hits,
                    .refused = cache->refused,
                    .refused_bytes = cache->refused_bytes};
 }

@@ -14,6 +14,7 @@
 typedef struct {
     hd_lru lru;
     bool loaded; // the last request was a miss
+    uint64_t undersized_hits;
     uint64_t refused, refused_bytes;
 } Cache;
 

@@ -48,10 +48,11 @@ GPtrArray *measuring_contenders(const char *otherwise, bool with_strategies, GEr
     return contender_parse_list(list, with_strategies, budget, error);
 }
 
-bool measuring_begin(Output **output, GError **error) {
+bool measuring_begin(Output **output, char **inputs, GError **error) {
     interrupt_catch();
-    *output = measuring.output != NULL ? output_open(measuring.output, error) : NULL;
-    return measuring.output == NULL || *output != NULL;
+    *output = NULL;
+    return measuring.output == NULL || (output_spares(measuring.output, inputs, error) &&
+                                        (*output = output_open(measuring.output, error)) != NULL);
 }
 
 static bool save(Output *output, json_t *results, bool whole, GError **error) {
@@ -85,15 +86,14 @@ bool measuring_duel(Workload *workload, GPtrArray *contenders, DuelOptions optio
     if (workload->survey.events == 0) {
         return error_set(error, "%s has no events to replay", workload->name);
     }
-    g_autoptr(json_t) subsystems = profile_json(workload, error);
-    g_autoptr(Duel) duel =
-        subsystems != NULL ? duel_run(workload, contenders, options, error) : NULL;
+    g_autoptr(Profile) profile = profile_new(workload, error);
+    g_autoptr(Duel) duel = profile != NULL ? duel_run(workload, contenders, options, error) : NULL;
     if (duel == NULL) {
         return false;
     }
     size_t first_row = json_array_size(json_object_get(results, "rows"));
     json_t *entry = duel_add_to_results(duel, results);
-    json_object_set(entry, "subsystems", subsystems);
+    json_object_set_new(entry, "subsystems", profile_json(profile));
     terminal_print_duel(results, entry, first_row);
     fflush(stdout);
     return true;

@@ -71,8 +71,9 @@ GPtrArray *measuring_contenders(const char *otherwise, bool with_strategies, GEr
 // Reads a size option, leaving `bytes` alone if `text` is NULL.
 bool measuring_size(const char *option, const char *text, uint64_t *bytes, GError **error);
 
-// Opens the results file, if one was asked for, and starts to catch Ctrl-C.
-bool measuring_begin(Output **output, GError **error);
+// Opens the results file, if one was asked for, and starts to catch Ctrl-C. It must not be one of
+// the `inputs`.
+bool measuring_begin(Output **output, char **inputs, GError **error);
 // Saves what was measured and returns the exit status. Results that are cut short, by `*error` or
 // an interrupt, never replace an earlier file: they are saved beside it.
 int measuring_end(Output *output, json_t *results, GError **error);

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/measuring.h"
+#include "cli/opening.h"
 #include "measure/results.h"
 #include "profile/bundled.h"
 #include "report/terminal.h"
@@ -22,19 +23,6 @@ static GStrv default_workloads(GError **error) {
     return list != NULL ? g_strv_builder_end(names) : NULL;
 }
 
-// A slip in the last name should not show only after the others have been measured.
-static bool check_workloads(char **names, GError **error) {
-    for (char **name = names; *name != NULL; name++) {
-        if (g_strv_contains((const char *const *)name + 1, *name)) {
-            return error_usage(error, "the workload %s is listed twice", *name);
-        }
-        if (!workload_exists(*name, error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static int run(char **arguments, GError **error) {
     DuelOptions options;
     if (!measuring_options(&options, DEFAULT_SECONDS, error)) {
@@ -46,12 +34,12 @@ static int run(char **arguments, GError **error) {
     }
     g_auto(GStrv) names = arguments[0] != NULL ? g_strdupv(arguments) : default_workloads(error);
     g_autoptr(Output) output = NULL;
-    if (names == NULL || !check_workloads(names, error) || !measuring_begin(&output, error)) {
+    if (names == NULL || !opening_check(names, error) || !measuring_begin(&output, names, error)) {
         return ERROR_FAILED;
     }
     g_autoptr(json_t) results = results_new("replay", options.huge_pages);
     for (char **name = names; *name != NULL && *error == NULL && !interrupted(); name++) {
-        g_autoptr(Workload) workload = workload_open(*name, NULL, error);
+        g_autoptr(Workload) workload = opening_open(*name, error);
         if (workload != NULL) {
             measuring_duel(workload, contenders, options, results, error);
         }
@@ -73,7 +61,7 @@ const Command run_command = {
     .options =
         (const GOptionEntry[]){{"output", 'o', 0, G_OPTION_ARG_FILENAME, &measuring.output,
                                 "Save the results", "R.json"},
-                               RACE_OPTIONS REPLAY_OPTIONS{
+                               RULES_OPTION SUBSYSTEM_OPTION RACE_OPTIONS REPLAY_OPTIONS{
                                    "paced", 0, 0, G_OPTION_ARG_NONE, &measuring.paced,
                                    "Measure memory at the recorded pace, on the real clock", NULL},
                                {"verify", 0, 0, G_OPTION_ARG_NONE, &measuring.verify,

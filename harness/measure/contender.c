@@ -161,7 +161,7 @@ GPtrArray *contender_parse_list(const char *list, bool with_strategies, uint64_t
     return g_steal_pointer(&contenders);
 }
 
-Routing *contender_route(const Contender *contender, const Workload *workload) {
+Routing *contender_route(const Contender *contender, Workload *workload, GError **error) {
     Routing *routing = routing_new(workload);
     if (contender->has_strategy) {
         routing->units[routing->unit_count++] = contender->unit;
@@ -169,6 +169,8 @@ Routing *contender_route(const Contender *contender, const Workload *workload) {
             routing->of_site[site].unit = 0;
         }
     }
-    routing_make_safe(routing, &workload->survey);
+    if (!routing_make_safe(routing, workload, error)) {
+        g_clear_pointer(&routing, routing_free);
+    }
     return routing;
 }

@@ -26,4 +26,4 @@ GPtrArray *contender_parse_list(const char *list, bool with_strategies, uint64_t
 // Sets a parameter by its name, within its limit.
 bool unit_set_parameter(UnitSpec *unit, const char *name, uint64_t value, GError **error);
 
-Routing *contender_route(const Contender *contender, const Workload *workload);
+Routing *contender_route(const Contender *contender, Workload *workload, GError **error);

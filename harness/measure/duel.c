@@ -58,7 +58,7 @@ static Course *find_course(Duel *duel, Routing *routing) {
     return course;
 }
 
-static void add_row(Duel *duel, Contender *contender) {
+static bool add_row(Duel *duel, Contender *contender, GError **error) {
     Row *row = g_new0(Row, 1);
     g_ptr_array_add(duel->rows, row);
     row->contender = contender;
@@ -68,12 +68,17 @@ static void add_row(Duel *duel, Contender *contender) {
     launch_probe(&contender->base, &report);
     if (report.outcome != OUTCOME_OK) {
         rule_out(row, report.outcome, report.reason);
-        return;
+        return true;
+    }
+    Routing *routing = contender_route(contender, duel->workload, error);
+    if (routing == NULL) {
+        return false;
     }
     row->library_path = g_strdup(report.library_path);
     row->version = g_strdup(report.version);
-    row->course = find_course(duel, contender_route(contender, duel->workload));
+    row->course = find_course(duel, routing);
     memcpy(row->units, row->course->routing->units, sizeof row->units);
+    return true;
 }
 
 static uint64_t default_memory_cap(const Duel *duel) {
@@ -125,6 +130,18 @@ static void size_zones(const Duel *duel, Row *row) {
     }
 }
 
+// Without sharing, every live byte is resident, so an allocator that shows far less hides its
+// memory.
+static void check_footprint(Row *row) {
+    const Reading *peak = &row->memory.at_live_peak;
+    if (row->course->routing->unit_count == 0 &&
+        peak->live_bytes > 2 * (peak->footprint_bytes + row->start_up_bytes)) {
+        rule_out(
+            row, OUTCOME_FAILED,
+            "its footprint cannot be measured: its blocks are not in private anonymous memory");
+    }
+}
+
 static void inspect_row(const Duel *duel, Row *row, const OpList *inspected) {
     size_zones(duel, row);
     Report report;
@@ -132,6 +149,7 @@ static void inspect_row(const Duel *duel, Row *row, const OpList *inspected) {
         row->memory = report.memory;
         row->start_up_bytes = report.start_up_bytes;
         memcpy(row->tallies, report.tallies, sizeof row->tallies);
+        check_footprint(row);
     }
     if (duel->options.verify) {
         run_pass(duel, row, inspected, PASS_VERIFY, &report, NULL);
@@ -235,7 +253,9 @@ Duel *duel_run(Workload *workload, GPtrArray *contenders, DuelOptions options, G
     duel->rows = g_ptr_array_new_with_free_func(row_free);
     duel->courses = g_ptr_array_new_with_free_func(course_free);
     for (guint i = 0; i < contenders->len; i++) {
-        add_row(duel, contenders->pdata[i]);
+        if (!add_row(duel, contenders->pdata[i], error)) {
+            return NULL;
+        }
     }
     duel->settings =
         (LaunchSettings){options.memory_cap != 0 ? options.memory_cap : default_memory_cap(duel),

@@ -2,6 +2,7 @@
 
 #include "measure/results.h"
 #include "support/json.h"
+#include "support/text.h"
 
 enum { FRAME_SERIES_POINTS = 400, MOST_LEVELS_LISTED = 1000 };
 
@@ -20,9 +21,10 @@ json_t *unit_json(const UnitSpec *unit) {
     return json;
 }
 
-static void add_service(json_t *json, const Row *row) {
+static void add_service(json_t *json, const Row *row, json_t *results) {
     LedgerTotals totals = row->course->list->totals;
-    Tally sum = {0};
+    Tally sum = {.misses = totals.resources, .missed_bytes = totals.resource_bytes};
+    bool has_cache = false;
     json_t *units = json_array();
     for (uint32_t i = 0; i < row->course->routing->unit_count; i++) {
         const Tally *tally = &row->tallies[i];
@@ -35,6 +37,8 @@ static void add_service(json_t *json, const Row *row) {
         }
         totals.served_requests -= tally->refused;
         totals.served_bytes -= tally->refused_bytes;
+        has_cache |= row->units[i].strategy == STRATEGY_LRU;
+        sum.undersized_hits += tally->undersized_hits;
         sum.hits += tally->hits;
         sum.misses += tally->misses;
         sum.missed_bytes += tally->missed_bytes;
@@ -46,11 +50,18 @@ static void add_service(json_t *json, const Row *row) {
                     system ? 1 : share(totals.served_requests, totals.requests));
     json_set_number(json, "served_byte_share",
                     system ? 1 : share(totals.served_bytes, totals.bytes));
+    json_set_number(json, "unsafe_share", share(totals.unsafe_requests, totals.requests));
     json_set_count(json, "escapes", totals.escapes);
-    if (sum.hits + sum.misses > 0 || (!system && contender->unit.strategy == STRATEGY_LRU)) {
+    if (has_cache || (!system && contender->unit.strategy == STRATEGY_LRU)) {
         json_set_count(json, "hits", sum.hits);
         json_set_count(json, "misses", sum.misses);
         json_set_count(json, "missed_bytes", sum.missed_bytes);
+    }
+    if (sum.undersized_hits > 0) {
+        results_warn(results,
+                     "%s: %s hits asked for more bytes than their resource was loaded with; a "
+                     "resource is known by its key alone, so give a changed one a new key",
+                     contender->name, text_count(sum.undersized_hits).text);
     }
 }
 
@@ -167,7 +178,7 @@ static void add_row(const Duel *duel, const Row *row, json_t *results) {
     }
     if (row->outcome == OUTCOME_OK) {
         add_times(json, row, duel);
-        add_service(json, row);
+        add_service(json, row, results);
         add_memory(json, row, &workload->survey);
     }
 }

@@ -1,55 +1,237 @@
 #include "profile/profile.h"
 
-#include "support/json.h"
+#include "profile/profile_sizes.h"
+
+#define NO_SLOT UINT32_MAX
+
+// The program is shutting down once all but this share of its requests are behind it.
+enum { SHUT_DOWN_ONE_IN = 1000 };
 
 typedef struct {
-    const char *name;
-    uint64_t allocs;
+    uint32_t caller;
+    uint32_t marks, levels; // passed when it was requested
+    uint32_t thread;
+    uint32_t key;
+    uint32_t older, newer; // among its subsystem's live blocks
+    uint64_t size;
+} Block;
+
+typedef struct {
     uint64_t live_bytes;
-    uint64_t peak_live_bytes;
-} Usage;
+    uint32_t newest;
+    uint32_t frame; // the one that `frame_requests` counts
+    uint64_t frame_requests;
+    SizeCounter sizes;
+} Running;
 
 typedef struct {
-    const uint32_t *subsystem_of_site;
-    Usage *usage;
+    Profile *profile;
+    Caller *callers;
+    Block *blocks;
+    Running *running;
+    uint32_t marks, levels, frames;
+    bool in_frame; // the last mark ended a frame, so this is no start-up or level load
+    uint64_t requests_left;
+    uint64_t shut_down_requests;
+    GArray *live_strings;   // uint32_t, by key
+    GArray *resource_loads; // uint32_t, by key
 } Profiler;
+
+void habits_add(Habits *sum, const Habits *habits) {
+    uint64_t totals[sizeof(Habits) / sizeof(uint64_t)];
+    uint64_t parts[G_N_ELEMENTS(totals)];
+    memcpy(totals, sum, sizeof totals);
+    memcpy(parts, habits, sizeof parts);
+    for (size_t i = 0; i < G_N_ELEMENTS(totals); i++) {
+        totals[i] += parts[i];
+    }
+    memcpy(sum, totals, sizeof totals);
+}
+
+static uint32_t *counter_of(GArray *counters, uint32_t key) {
+    if (key >= counters->len) {
+        g_array_set_size(counters, key + 1);
+    }
+    return &g_array_index(counters, uint32_t, key);
+}
+
+static void add_request(Profiler *profiler, const Event *event, uint32_t index) {
+    Caller *caller = &profiler->callers[index];
+    Running *running = &profiler->running[caller->subsystem];
+    profiler->blocks[event->slot] =
+        (Block){index,      profiler->marks, profiler->levels, event->thread,
+                event->key, running->newest, NO_SLOT,          event->size};
+    if (running->newest != NO_SLOT) {
+        profiler->blocks[running->newest].newer = event->slot;
+    }
+    running->newest = event->slot;
+    profiler->requests_left--;
+    caller->habits.bytes += event->size;
+    if (event->op == EVENT_STRING && (*counter_of(profiler->live_strings, event->key))++ > 0) {
+        caller->habits.repeated_strings++;
+        caller->habits.repeated_string_bytes += event->size;
+    } else if (event->op == EVENT_RESOURCE) {
+        caller->habits.repeated_resources +=
+            (*counter_of(profiler->resource_loads, event->key))++ > 0;
+    }
+    if (profiler->in_frame) {
+        running->frame_requests =
+            running->frame == profiler->frames ? running->frame_requests + 1 : 1;
+        running->frame = profiler->frames;
+        uint64_t *most = &profiler->profile->subsystems[caller->subsystem].most_requests_a_frame;
+        *most = MAX(*most, running->frame_requests);
+    }
+}
+
+static Span end_block(const Profiler *profiler, const Block *block, Habits *habits) {
+    const uint64_t *in_trace = profiler->profile->workload->survey.count;
+    habits->outlive_frame += block->marks != profiler->marks;
+    habits->outlive_level += block->levels != profiler->levels;
+    if (block->marks == profiler->marks && in_trace[EVENT_FRAME] > 0) {
+        return SPAN_FRAME;
+    }
+    if (block->levels == profiler->levels && in_trace[EVENT_LEVEL] > 0) {
+        return SPAN_LEVEL;
+    }
+    return profiler->requests_left <= profiler->shut_down_requests ? SPAN_END : SPAN_OTHER;
+}
+
+static void add_free(Profiler *profiler, const Event *event, Caller *caller) {
+    const Block *block = &profiler->blocks[event->slot];
+    caller->habits.spans[end_block(profiler, block, &caller->habits)]++;
+    if (block->newer == NO_SLOT) {
+        caller->habits.stack_like_frees++;
+        profiler->running[caller->subsystem].newest = block->older;
+    } else {
+        profiler->blocks[block->newer].older = block->older;
+    }
+    if (block->older != NO_SLOT) {
+        profiler->blocks[block->older].newer = block->newer;
+    }
+    if (event->kind == EVENT_STRING) {
+        --*counter_of(profiler->live_strings, block->key);
+    }
+}
+
+static void add_block_event(Profiler *profiler, const Event *event) {
+    Block *block = &profiler->blocks[event->slot];
+    if (event_is_request(event)) {
+        add_request(profiler, event, profiler->profile->caller_of_site[event->site]);
+    }
+    Caller *caller = &profiler->callers[block->caller];
+    Running *running = &profiler->running[caller->subsystem];
+    caller->habits.count[event->op]++;
+    caller->habits.cross_thread_frees += event->thread != block->thread;
+    running->live_bytes += event_live_change(event);
+    if (event->op == EVENT_FREE) {
+        add_free(profiler, event, caller);
+        return;
+    }
+    caller->habits.bytes += event->size - MIN(event->size, block->size);
+    block->size = event->size;
+    size_counter_add(&running->sizes, event->size);
+    uint64_t *peak = &profiler->profile->subsystems[caller->subsystem].peak_live_bytes;
+    *peak = MAX(*peak, running->live_bytes);
+}
 
 static bool add_events(void *context, const Event *events, size_t count) {
     Profiler *profiler = context;
     for (const Event *event = events; event < events + count; event++) {
         if (!event_is_mark(event)) {
-            Usage *usage = &profiler->usage[profiler->subsystem_of_site[event->site]];
-            usage->allocs += event->op == EVENT_ALLOC;
-            usage->live_bytes += event_live_change(event);
-            usage->peak_live_bytes = MAX(usage->peak_live_bytes, usage->live_bytes);
+            add_block_event(profiler, event);
+            continue;
         }
+        profiler->marks++;
+        profiler->in_frame = event->op == EVENT_FRAME;
+        profiler->frames += event->op == EVENT_FRAME;
+        profiler->levels += event->op == EVENT_LEVEL;
     }
     return true;
 }
 
-static int busiest_first(const void *left, const void *right) {
-    uint64_t a = ((const Usage *)left)->allocs;
-    uint64_t b = ((const Usage *)right)->allocs;
-    return (a < b) - (a > b);
+static void find_callers(Profile *profile) {
+    const Workload *workload = profile->workload;
+    const Subsystems *subsystems = &workload->subsystems;
+    uint32_t site_count = catalog_site_count(workload->catalog);
+    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+    g_autofree bool *seen = g_new0(bool, subsystems->names->len + 1);
+    profile->caller_of_site = g_new0(uint32_t, site_count);
+    for (uint32_t site = 0; site < site_count; site++) {
+        if (workload->survey.sites[site].requests == 0) {
+            continue;
+        }
+        Caller caller = {.subsystem = subsystems->of_site[site],
+                         .origin = subsystems->origin_of_site[site]};
+        void *key =
+            GSIZE_TO_POINTER((gsize)caller.origin * subsystems->names->len + caller.subsystem);
+        void *number = GUINT_TO_POINTER(profile->callers->len);
+        if (!g_hash_table_lookup_extended(numbers, key, NULL, &number)) {
+            g_hash_table_insert(numbers, key, number);
+            g_array_append_val(profile->callers, caller);
+        }
+        profile->caller_of_site[site] = GPOINTER_TO_UINT(number);
+        Lifetime *declared = &profile->subsystems[caller.subsystem].declared;
+        Lifetime own = subsystems->lifetimes[site];
+        *declared = !seen[caller.subsystem] || *declared == own ? own : LIFETIME_UNDECLARED;
+        seen[caller.subsystem] = true;
+    }
 }
 
-json_t *profile_json(Workload *workload, GError **error) {
-    const GPtrArray *names = workload->subsystems.names;
-    g_autofree Usage *usage = g_new0(Usage, names->len + 1);
-    for (guint i = 0; i < names->len; i++) {
-        usage[i].name = names->pdata[i];
+static void finish(Profiler *profiler) {
+    Profile *profile = profiler->profile;
+    for (guint i = 0; i < profile->workload->subsystems.names->len; i++) {
+        Running *running = &profiler->running[i];
+        for (uint32_t slot = running->newest; slot != NO_SLOT;
+             slot = profiler->blocks[slot].older) {
+            const Block *block = &profiler->blocks[slot];
+            Habits *habits = &profiler->callers[block->caller].habits;
+            end_block(profiler, block, habits);
+            habits->spans[SPAN_END]++;
+            habits->never_freed++;
+            habits->never_freed_bytes += block->size;
+        }
+        size_counter_finish(&running->sizes, &profile->subsystems[i]);
     }
-    Profiler profiler = {workload->subsystems.of_site, usage};
-    if (!workload_scan(workload, "profiling", add_events, &profiler, error)) {
-        return NULL;
+    for (guint i = 0; i < profile->callers->len; i++) {
+        const Caller *caller = &profiler->callers[i];
+        habits_add(&profile->subsystems[caller->subsystem].habits, &caller->habits);
     }
-    qsort(usage, names->len, sizeof *usage, busiest_first);
-    json_t *list = json_array();
-    for (guint i = 0; i < names->len; i++) {
-        json_t *json = json_pack("{s:s}", "name", usage[i].name);
-        json_set_count(json, "allocs", usage[i].allocs);
-        json_set_count(json, "peak_live_bytes", usage[i].peak_live_bytes);
-        json_array_append_new(list, json);
+}
+
+Profile *profile_new(Workload *workload, GError **error) {
+    const Survey *survey = &workload->survey;
+    guint count = workload->subsystems.names->len;
+    g_autoptr(Profile) profile = g_new0(Profile, 1);
+    profile->workload = workload;
+    profile->subsystems = g_new0(SubsystemProfile, count);
+    profile->callers = g_array_new(FALSE, FALSE, sizeof(Caller));
+    find_callers(profile);
+
+    g_autofree Block *blocks = g_new(Block, survey->slots);
+    g_autofree Running *running = g_new(Running, count);
+    for (guint i = 0; i < count; i++) {
+        running[i] = (Running){.newest = NO_SLOT};
     }
-    return list;
+    g_autoptr(GArray) live_strings = g_array_new(FALSE, TRUE, sizeof(uint32_t));
+    g_autoptr(GArray) resource_loads = g_array_new(FALSE, TRUE, sizeof(uint32_t));
+    uint64_t requests =
+        survey->count[EVENT_ALLOC] + survey->count[EVENT_STRING] + survey->count[EVENT_RESOURCE];
+    Profiler profiler = {.profile = profile,
+                         .callers = (Caller *)profile->callers->data,
+                         .blocks = blocks,
+                         .running = running,
+                         .requests_left = requests,
+                         .shut_down_requests = requests / SHUT_DOWN_ONE_IN,
+                         .live_strings = live_strings,
+                         .resource_loads = resource_loads};
+    bool scanned = workload_scan(workload, "profiling", add_events, &profiler, error);
+    finish(&profiler);
+    return scanned ? g_steal_pointer(&profile) : NULL;
+}
+
+void profile_free(Profile *profile) {
+    g_free(profile->subsystems);
+    g_array_unref(profile->callers);
+    g_free(profile->caller_of_site);
+    g_free(profile);
 }

@@ -23,7 +23,8 @@ void base_clear(Base *base) {
 bool base_open_path(Base *base) {
     base->descriptor = open(base->name, O_RDONLY | O_CLOEXEC);
     if (base->descriptor < 0) {
-        return false;
+        base->library = strpbrk(base->name, "/ :$") == NULL ? g_strdup(base->name) : NULL;
+        return base->library != NULL;
     }
     base->library = g_canonicalize_filename(base->name, NULL);
     if (strpbrk(base->library, " :$") != NULL) {

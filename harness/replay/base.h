@@ -17,7 +17,8 @@ typedef struct {
 void base_init(Base *base, const char *name, GStrv settings);
 void base_clear(Base *base);
 
-// Uses the library at the base's path. False leaves the cause in errno.
+// Uses the library at the base's path or, where no file has that name, the one with that soname.
+// False leaves the cause in errno.
 bool base_open_path(Base *base);
 
 // This process's environment, less everything that tunes or replaces an allocator, plus what loads

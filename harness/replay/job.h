@@ -56,6 +56,7 @@ typedef struct {
     char reason[400];
     char library_path[PATH_MAX];
     char version[64];
+    char lacks[32];          // one of malloc's family that another library serves, or ""
     uint64_t start_up_bytes; // resident before the replay
     uint64_t time_ns;
     uint64_t page_faults;

@@ -118,6 +118,12 @@ static void judge(Worker *worker, int status, Report *report) {
         conclude(report, OUTCOME_MISSING, "the library cannot be loaded%s%s", colon,
                  worker->last_words);
     }
+    // A library that only wraps glibc's malloc works without the rest, so this is no fault by
+    // itself.
+    if (report->outcome == OUTCOME_FAILED && report->lacks[0] != '\0') {
+        g_strlcat(report->reason, "; the library has no ", sizeof report->reason);
+        g_strlcat(report->reason, report->lacks, sizeof report->reason);
+    }
 }
 
 bool launch(const Base *base, const OpList *list, Pass pass, LaunchSettings settings,
@@ -170,8 +176,10 @@ void launch_probe(Base *base, Report *report) {
             return;
         }
         probe(base, report);
-        report->outcome = report->outcome == OUTCOME_MISSING ? OUTCOME_FAILED : report->outcome;
-        g_strlcpy(report->library_path, base->name, sizeof report->library_path);
+        if (base->descriptor >= 0) {
+            report->outcome = report->outcome == OUTCOME_MISSING ? OUTCOME_FAILED : report->outcome;
+            g_strlcpy(report->library_path, base->name, sizeof report->library_path);
+        }
         return;
     }
     const Allocator *allocator = allocators[base->allocator];

@@ -50,15 +50,24 @@ static Block choose(Ledger *ledger, const Event *event) {
     Block block = {{SOURCE_BASE, 0}, LIFETIME_GLOBAL, 0};
     ledger->totals.requests++;
     ledger->totals.bytes += event->size;
-    if (route.unit == NO_UNIT || event->thread != routing->owner[route.unit]) {
+    ledger->totals.resources += event->kind == EVENT_RESOURCE;
+    ledger->totals.resource_bytes += event->kind == EVENT_RESOURCE ? event->size : 0;
+    if (route.unit == NO_UNIT) {
         return block;
     }
     const Strategy *strategy = strategy_of(ledger, route.unit);
-    Request request = {event->kind, event->size + (event->kind == EVENT_STRING),
-                       UINT64_C(1) << event->align_log2,
-                       route.lifetime != LIFETIME_UNDECLARED ? route.lifetime : LIFETIME_LEVEL};
-    Source source =
-        strategy->place(&routing->units[route.unit], &request, &ledger->units[route.unit].state);
+    Request request = routing_request(route, event);
+    unsigned state = ledger->units[route.unit].state;
+    Source source = strategy->place(&routing->units[route.unit], &request, &state);
+    if (route.unsafe || event->thread != routing->owner[route.unit]) {
+        ledger->totals.unsafe_requests += source != SOURCE_BASE;
+        return block;
+    }
+    ledger->units[route.unit].state = state;
+    if (source == SOURCE_LRU) {
+        ledger->totals.resources--;
+        ledger->totals.resource_bytes -= event->size;
+    }
     if (source != SOURCE_BASE) {
         ledger->totals.served_requests++;
         ledger->totals.largest_align = MAX(ledger->totals.largest_align, request.align);

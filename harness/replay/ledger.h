@@ -14,6 +14,9 @@ typedef struct {
     uint64_t bytes;
     uint64_t served_requests;
     uint64_t served_bytes;
+    uint64_t unsafe_requests; // withheld from a strategy because of threads
+    uint64_t resources;       // those that were not offered to a cache
+    uint64_t resource_bytes;
     uint64_t escapes;
     uint64_t largest_align; // among the requests served
 } LedgerTotals;

@@ -94,8 +94,9 @@ static uint32_t string_ordinal(Lowering *lowering, const Event *event) {
         return event->key;
     }
     GHashTable *ordinals = lowering->ordinals[event->size];
-    void *ordinal = GUINT_TO_POINTER(g_hash_table_size(ordinals));
+    void *ordinal = NULL;
     if (!g_hash_table_lookup_extended(ordinals, GUINT_TO_POINTER(event->key), NULL, &ordinal)) {
+        ordinal = GUINT_TO_POINTER(g_hash_table_size(ordinals));
         g_hash_table_insert(ordinals, GUINT_TO_POINTER(event->key), ordinal);
     }
     return GPOINTER_TO_UINT(ordinal);

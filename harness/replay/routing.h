@@ -9,6 +9,7 @@
 typedef struct {
     uint8_t unit;     // or NO_UNIT, for the base allocator
     uint8_t lifetime; // a Lifetime
+    bool unsafe;
 } Route;
 
 typedef struct {
@@ -23,10 +24,17 @@ typedef struct {
 Routing *routing_new(const Workload *workload);
 void routing_free(Routing *routing);
 
-// Call once units and routes are set. Strategies are single-threaded, so this gives each unit the
-// thread that uses it most, and takes from it the sites whose blocks pass between threads. It also
-// drops units that have nothing to serve in this workload.
-void routing_make_safe(Routing *routing, const Survey *survey);
+// Call once units and routes are set. Drops the units that have nothing to serve in this workload.
+// Strategies are single-threaded, so each unit gets the thread that would use it most, and a site
+// is unsafe if a block that the unit would serve passes between threads.
+bool routing_make_safe(Routing *routing, Workload *workload, GError **error);
+
+// An event as its unit's strategy is asked about it.
+static inline Request routing_request(Route route, const Event *event) {
+    return (Request){event->kind, event->size + (event->kind == EVENT_STRING),
+                     UINT64_C(1) << event->align_log2,
+                     route.lifetime != LIFETIME_UNDECLARED ? route.lifetime : LIFETIME_LEVEL};
+}
 
 // Whether two routings compile to the same op list.
 bool routing_equal(const Routing *a, const Routing *b);

@@ -58,7 +58,7 @@ static void add_row(Columns *table, const json_t *row, double events, bool is_ba
     columns_add(table, "%s", text_percent(json_number(row, "served_share")).text);
 }
 
-static void print_heading(const json_t *workload) {
+void terminal_print_heading(const json_t *workload) {
     g_autofree char *name = text_printable(json_string_at(workload, "name"));
     printf("%s (%s): %s events, %s live at the peak", name, json_string_at(workload, "kind"),
            text_count(json_count(workload, "events")).text,
@@ -69,8 +69,16 @@ static void print_heading(const json_t *workload) {
     putchar('\n');
 }
 
+static void print_notes(const json_t *row) {
+    g_autofree char *name = text_printable(json_string_at(row, "backend"));
+    if (json_number(row, "unsafe_share") >= 0.05) {
+        printf("  %s is single-threaded, which kept it from %s of the requests\n", name,
+               text_percent(json_number(row, "unsafe_share")).text);
+    }
+}
+
 void terminal_print_duel(const json_t *results, const json_t *workload, size_t first_row) {
-    print_heading(workload);
+    terminal_print_heading(workload);
     Columns *table =
         columns_new((const char *[]){"backend", ">ns/event", ">loop", ">ratio", ">99% range",
                                      "replay is", ">peak footprint", ">frag", ">served", NULL});
@@ -80,6 +88,9 @@ void terminal_print_duel(const json_t *results, const json_t *workload, size_t f
         add_row(table, json_array_get(rows, i), events, i == first_row);
     }
     columns_print(table, stdout);
+    for (size_t i = first_row; i < json_array_size(rows); i++) {
+        print_notes(json_array_get(rows, i));
+    }
     putchar('\n');
 }
 

@@ -5,6 +5,10 @@
 
 // Prints one entry of `workloads` with its rows, which start at `first_row`, on standard output.
 void terminal_print_duel(const json_t *results, const json_t *workload, size_t first_row);
+// The line that introduces a workload.
+void terminal_print_heading(const json_t *workload);
+// What `info` shows, from what `info --json` gives.
+void terminal_print_profile(const json_t *info);
 // What the columns mean; printed once, after the tables.
 void terminal_print_legend(void);
 

@@ -9,7 +9,13 @@ static void note(int signal_number) {
     noted = signal_number;
 }
 
+// Unlike SIG_IGN, a handler is not passed on to the programs that we start.
+static void carry_on(int signal_number) {
+    (void)signal_number;
+}
+
 void interrupt_catch(void) {
+    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = carry_on}, NULL);
     static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
         struct sigaction action;

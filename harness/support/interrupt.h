@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-// From here on SIGINT, SIGTERM and SIGHUP are only noted.
+// From here on SIGINT, SIGTERM and SIGHUP are only noted, and a closed pipe is a failed write.
 void interrupt_catch(void);
 bool interrupted(void);
 // If one was noted, ends the program by that signal, as its caller expects.

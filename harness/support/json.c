@@ -81,3 +81,8 @@ double *json_numbers(const json_t *array, size_t *count) {
     }
     return numbers;
 }
+
+void json_print(const json_t *json) {
+    json_dumpf(json, stdout, JSON_INDENT(1) | JSON_REAL_PRECISION(12));
+    putchar('\n');
+}

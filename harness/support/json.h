@@ -28,3 +28,6 @@ double json_number(const json_t *object, const char *key);
 const char *json_string_at(const json_t *object, const char *key);
 // An array's numbers, for the caller to free; NULL if it has none.
 double *json_numbers(const json_t *array, size_t *count);
+
+// On standard output.
+void json_print(const json_t *json);

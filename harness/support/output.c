@@ -42,6 +42,18 @@ static void discard_drafts_on_signals(void) {
     }
 }
 
+bool output_spares(const char *path, char *const *inputs, GError **error) {
+    struct stat output;
+    struct stat input;
+    for (; *inputs != NULL && stat(path, &output) == 0 && S_ISREG(output.st_mode); inputs++) {
+        if (stat(*inputs, &input) == 0 && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino) {
+            return error_usage(error, "the output %s would replace the input %s", path, *inputs);
+        }
+    }
+    return true;
+}
+
 Output *output_open(const char *path, GError **error) {
     Output *output = g_new0(Output, 1);
     struct stat existing;

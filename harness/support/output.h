@@ -8,6 +8,9 @@
 
 typedef struct Output Output;
 
+// Fails if `path` is the same file as one of the `inputs`, which are NULL-terminated.
+bool output_spares(const char *path, char *const *inputs, GError **error);
+
 // Open it before long work, so that a bad path is reported at once.
 Output *output_open(const char *path, GError **error);
 int output_descriptor(const Output *output);

@@ -36,6 +36,7 @@ static void wrong_usage_exits_2_with_a_hint(void **state) {
         {"run t.hdt -b 'pool[size_limit=1G]'", "at most 1,024"},
         {"run t.hdt -n 0", "--repetitions"},
         {"run t.hdt --cache-budget lots", "such as 64MiB"},
+        {"run t.hdt -o ./t.hdt", "would replace the input"},
         {"info", "usage: heapduel info"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -56,9 +57,17 @@ static void a_failed_run_leaves_earlier_results_alone(void **state) {
     assert_string_equal(string_at(partial, "heapduel.rows.0.status"), "ok");
 }
 
+static void a_closed_pipe_does_not_lose_the_results(void **state) {
+    (void)state;
+    import_trace("t.hdt", "op,id,size\nalloc,1,8\n");
+    shell("heapduel run t.hdt -b glibc -n 5 -o piped.json | true");
+    assert_true(json_is_true(member(parse_json(shell_ok("cat piped.json")), "heapduel.complete")));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_come_in_the_order_asked_for_beside_google_benchmarks),
+        cmocka_unit_test(a_closed_pipe_does_not_lose_the_results),
         cmocka_unit_test(wrong_usage_exits_2_with_a_hint),
         cmocka_unit_test(a_failed_run_leaves_earlier_results_alone),
     };

@@ -88,12 +88,34 @@ static void the_cache_counts_misses_and_never_evicts_what_is_held(void **state) 
     assert_near(number_at(rows, "0.served_share"), 5.0 / 6, 1e-6);
 }
 
+static void short_strings_stay_distinct(void **state) {
+    (void)state;
+    generate_trace("t.hdt", "op,id,size,key",
+                   "for (i = 0; i < 60000; i++) print \"string\", i, 2, \"k\" i");
+    assert_true(number_at(run_rows("t.hdt -b strings"), "0.peak_footprint_bytes") > 60000 * 15);
+}
+
+static void threads_matter_only_for_what_a_strategy_would_serve(void **state) {
+    (void)state;
+    import_trace("t.hdt",
+                 "op,id,size,thread,key\n"
+                 "alloc,1,32,1,\nalloc,2,32,1,\nalloc,3,32,1,\nalloc,4,5000,1,\nfree,4,,2,\n"
+                 "resource,5,900,2,a\nfree,5,,2,\nresource,5,900,2,a\nresource,6,900,1,a\n");
+    json_t *rows = run_rows("t.hdt -b pool,roheap,lru");
+    assert_near(number_at(rows, "0.served_share"), 3.0 / 7, 1e-6);
+    assert_near(number_at(rows, "1.unsafe_share"), 1, 0);
+    assert_int_equal(number_at(rows, "2.hits"), 1);
+    assert_int_equal(number_at(rows, "2.misses"), 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(regions_are_reused_after_a_level),
         cmocka_unit_test(an_escape_pins_its_region),
         cmocka_unit_test(the_zone_places_by_declared_lifetime),
         cmocka_unit_test(a_pool_serves_small_blocks_that_stay_on_its_thread),
+        cmocka_unit_test(short_strings_stay_distinct),
+        cmocka_unit_test(threads_matter_only_for_what_a_strategy_would_serve),
         cmocka_unit_test(only_equal_strings_are_shared),
         cmocka_unit_test(the_cache_counts_misses_and_never_evicts_what_is_held),
     };

@@ -29,6 +29,13 @@ void prove_allocator(const Job *job, Report *report) {
                     server->l_name);
     }
     snprintf(report->library_path, sizeof report->library_path, "%s", server->l_name);
+    for (const char *const *name =
+             (const char *[]){"posix_memalign", "realloc", "calloc", "free", NULL};
+         *name != NULL; name++) {
+        if (!prove_same_library(*name)) {
+            snprintf(report->lacks, sizeof report->lacks, "%s", *name);
+        }
+    }
     if (job->allocator >= 0) {
         allocators[job->allocator]->version(report->version, sizeof report->version);
     }
