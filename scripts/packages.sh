@@ -5,14 +5,14 @@
 {
   product_packages=(
     build-essential cmake ninja-build pkg-config
-    libbenchmark-dev libdw-dev libglib2.0-dev libicu-dev libjansson-dev libunwind-dev libxxhash-dev
+    libbenchmark-dev libdw-dev libglib2.0-dev libicu-dev libjansson-dev libxxhash-dev
     libarchive-dev libzstd-dev
     libjemalloc2 libmimalloc-dev
     gnuplot-nox fonts-dejavu-core
   )
   # Taken where the distribution has them; without one, a row or a test says that it is missing.
   optional_product_packages=(libtcmalloc-minimal4 libtcmalloc-minimal4t64)
-  test_packages=(libcmocka-dev clang clang-format clang-tidy shellcheck git unzip zstd)
+  test_packages=(libcmocka-dev libunwind-dev clang clang-format clang-tidy shellcheck git unzip zstd)
   optional_test_packages=(gcc-multilib g++-multilib gcc-mingw-w64-x86-64 g++-mingw-w64-x86-64 valgrind chromium)
 }
 
@@ -45,7 +45,7 @@ list_missing() {
   for name in cc c++ cmake ninja pkg-config gnuplot "$@"; do
     command -v "$name" >/dev/null || absent+=("$name")
   done
-  for name in benchmark libarchive libdw glib-2.0 icu-uc jansson libunwind libxxhash libzstd; do
+  for name in benchmark libarchive libdw glib-2.0 icu-uc jansson libxxhash libzstd; do
     pkg-config --exists "$name" 2>/dev/null || absent+=("$name (development files)")
   done
   ((${#absent[@]})) || return 0

@@ -1,4 +1,5 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+pkg_check_modules(UNWIND REQUIRED IMPORTED_TARGET libunwind)
 
 # heapduel_test(NAME SOURCES ... LINK ...): a cmocka program, test_NAME, run by CTest as NAME.
 function(heapduel_test name)

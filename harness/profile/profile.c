@@ -164,8 +164,9 @@ static void find_callers(Profile *profile) {
                          .origin = subsystems->origin_of_site[site]};
         void *key =
             GSIZE_TO_POINTER((gsize)caller.origin * subsystems->names->len + caller.subsystem);
-        void *number = GUINT_TO_POINTER(profile->callers->len);
+        void *number = NULL;
         if (!g_hash_table_lookup_extended(numbers, key, NULL, &number)) {
+            number = GUINT_TO_POINTER(profile->callers->len);
             g_hash_table_insert(numbers, key, number);
             g_array_append_val(profile->callers, caller);
         }
