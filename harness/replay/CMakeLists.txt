@@ -10,7 +10,7 @@ heapduel_target(heapduel-worker UNSANITIZED)
 target_link_libraries(heapduel-worker PRIVATE hd_backends Threads::Threads ${CMAKE_DL_LIBS})
 # Otherwise the compiler may drop or merge the very calls that are being measured.
 target_compile_options(heapduel-worker PRIVATE
-  -fno-builtin-malloc -fno-builtin-calloc -fno-builtin-realloc -fno-builtin-free -fPIE)
+  -fno-builtin-malloc -fno-builtin-calloc -fno-builtin-realloc -fno-builtin-free -fno-plt -fPIE)
 target_link_options(heapduel-worker PRIVATE -pie)
 set_target_properties(heapduel-worker PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${HEAPDUEL_HELPER_DIR} ENABLE_EXPORTS ON)

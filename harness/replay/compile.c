@@ -125,6 +125,14 @@ static bool scan(Workload *workload, Compiler *compiler, GError **error) {
     return scanned;
 }
 
+static Source busiest_source(const LedgerTotals *totals) {
+    Source busiest = SOURCE_BASE;
+    for (Source source = 0; source < SOURCE_COUNT; source++) {
+        busiest = totals->by_source[source] > totals->by_source[busiest] ? source : busiest;
+    }
+    return busiest;
+}
+
 OpList *compile(Workload *workload, const Routing *routing, CompileOptions options,
                 GError **error) {
     const Survey *survey = &workload->survey;
@@ -151,6 +159,7 @@ OpList *compile(Workload *workload, const Routing *routing, CompileOptions optio
     bool written = lowering_finish(&compiler.lowering, scanned ? error : NULL);
     list->shape.largest_chunk = compiler.lowering.writer.largest_chunk;
     list->totals = ledger_totals(compiler.ledger);
+    list->shape.busiest = busiest_source(&list->totals);
     ledger_free(compiler.ledger);
     g_free(compiler.events_left);
     return scanned && written ? g_steal_pointer(&list) : NULL;

@@ -84,6 +84,7 @@ static void enter(Ledger *ledger, uint32_t slot, Block block, uint64_t size) {
     block.epoch = ledger->epoch[block.lifetime];
     ledger->fresh[block.lifetime]++;
     ledger->blocks[slot] = block;
+    ledger->totals.by_source[block.place.source]++;
     unsigned source = BIT(block.place.source);
     ledger->held_bytes += (source & SHARED_SOURCES) == 0 ? size : 0;
     if (block.place.source != SOURCE_BASE) {

@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     uint64_t requests; // resizes included
     uint64_t bytes;
+    uint64_t by_source[SOURCE_COUNT];
     uint64_t served_requests;
     uint64_t served_bytes;
     uint64_t unsafe_requests; // withheld from a strategy because of threads

@@ -76,6 +76,7 @@ typedef struct {
     uint64_t marks;
     uint64_t events;
     uint64_t peak_live_bytes;
+    Source busiest;
     uint32_t unit_count;
     UnitSpec units[MAX_UNITS];
 } ListShape;

@@ -39,7 +39,7 @@ static void start_counting(void) {
 
 // Returns when this thread has nothing more to do.
 static void run_thread(void) {
-    const Op *(*run)(const Op *) = shared->job.pass == PASS_FLOOR ? execute_floor : execute;
+    Loop *run = execute_loop(shared->job.shape.busiest, shared->job.pass == PASS_FLOOR);
     for (;;) {
         uint64_t start = real_nanoseconds();
         const Op *stop = run(next_op);

@@ -27,7 +27,7 @@ static _Noreturn void run_out(Source source, size_t size) {
 }
 
 static ALWAYS_INLINE char *keep(const Step *step, Source source, void *block) {
-    if (__builtin_expect(block == NULL, 0) && step->size != 0) {
+    if (__builtin_expect(block == NULL, 0) && (!step->wide || step->size != 0) && !step->floor) {
         run_out(source, step->size);
     }
     step->blocks[step->op->slot] = block;
@@ -232,26 +232,40 @@ static __attribute__((noinline)) const Op *rare_floor(const Op *op) {
     return perform_rare(op, true);
 }
 
-static ALWAYS_INLINE const Op *loop(const Op *op, bool floor) {
+// A comparison costs half of what the switch's jump does, so the commonest kinds are tried first.
+static ALWAYS_INLINE const Op *loop(const Op *op, Source busiest, bool floor) {
     Step step = {machine.blocks, machine.units, machine.nowhere, .floor = floor};
-    for (;;) {
+    for (;; op = step.next) {
         step.op = op;
         step.next = op + 1;
         step.size = op->size;
-        if (!perform(&step, op->kind)) {
-            step.next = floor ? rare_floor(op) : rare_real(op);
-            if (step.next == NULL) {
-                return op;
-            }
+        if (op->kind == OP_TAKE + busiest) {
+            take(&step, busiest);
+        } else if (op->kind == OP_GIVE + busiest) {
+            give(&step, busiest);
+        } else if (op->kind == OP_TAKE + SOURCE_BASE) {
+            take(&step, SOURCE_BASE);
+        } else if (op->kind == OP_GIVE + SOURCE_BASE) {
+            give(&step, SOURCE_BASE);
+        } else if (!perform(&step, op->kind) &&
+                   (step.next = floor ? rare_floor(op) : rare_real(op)) == NULL) {
+            return op;
         }
-        op = step.next;
     }
 }
 
-const Op *execute(const Op *op) {
-    return loop(op, false);
-}
+#define DEFINE_LOOPS(source)                                                                       \
+    static const Op *real_##source(const Op *op) {                                                 \
+        return loop(op, source, false);                                                            \
+    }                                                                                              \
+    static const Op *floor_##source(const Op *op) {                                                \
+        return loop(op, source, true);                                                             \
+    }
+#define LIST_LOOPS(source) {real_##source, floor_##source},
 
-const Op *execute_floor(const Op *op) {
-    return loop(op, true);
+EACH_SOURCE(DEFINE_LOOPS)
+
+Loop *execute_loop(Source busiest, bool floor) {
+    static Loop *const loops[SOURCE_COUNT][2] = {EACH_SOURCE(LIST_LOOPS)};
+    return loops[busiest][floor];
 }
