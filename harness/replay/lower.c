@@ -38,7 +38,9 @@ static inline void *add(Lowering *lowering, unsigned kind, uint8_t unit, uint32_
     }
     Op op = {OP_WIDE, unit, (uint16_t)kind, slot};
     char *room = op_writer_add(&lowering->writer, op, sizeof operands + extra);
-    memcpy(room, &operands, sizeof operands);
+    // Copying `operands` whole would keep it in memory on the short path too.
+    WideOperands stored = {operands.size, operands.align, operands.touch_from, operands.touch_to};
+    memcpy(room, &stored, sizeof stored);
     return room + sizeof operands;
 }
 
