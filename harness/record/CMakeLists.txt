@@ -1,14 +1,25 @@
+# The header that a game includes.
+add_library(heapduel_annotate INTERFACE)
+add_library(heapduel::annotate ALIAS heapduel_annotate)
+set_target_properties(heapduel_annotate PROPERTIES EXPORT_NAME annotate)
+target_include_directories(heapduel_annotate INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+install(TARGETS heapduel_annotate EXPORT heapduel)
+install(DIRECTORY include/heapduel TYPE INCLUDE)
+
 pkg_check_modules(ELF REQUIRED IMPORTED_TARGET libelf)
 heapduel_stage(record
-  SOURCES capture.c escapes.c keep.c launch.c listener.c obstacle.c record.c sequence.c sites.c
-          witness.c
-  LINK hd_trace PkgConfig::ELF Threads::Threads)
+  SOURCES capture.c escapes.c keep.c launch.c listener.c marks.c notes.c obstacle.c record.c
+          sequence.c sites.c witness.c
+  LINK hd_trace heapduel::annotate PkgConfig::ELF Threads::Threads)
 
 # The library inside the game. It needs nothing but libc, and exports nothing but its hooks.
 add_library(heapduel-record MODULE
   preload/cfi.c preload/connect.c preload/large.c preload/malloc_hooks.c preload/modules.c
   preload/new_hooks.c preload/process_hooks.c preload/readable.c preload/recorder.c preload/stack.c
-  preload/walk.c)
+  preload/note_hooks.c preload/walk.c)
+target_link_libraries(heapduel-record PRIVATE heapduel::annotate)
 heapduel_target(heapduel-record UNSANITIZED)
 # Optimised in every build: the tail calls in its hooks keep it out of the game's stacks.
 target_compile_options(heapduel-record PRIVATE

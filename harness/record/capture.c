@@ -21,12 +21,14 @@ Capture *capture_new(const CaptureSetup *setup, Connection connection, uint64_t 
     TraceWriter *writer =
         trace_writer_new(output_descriptor(output), setup->path, ORIGIN_RECORDED, capture->name);
     capture->sequence = sequence_new(writer);
+    capture->marks.sequence = &capture->sequence;
     capture->sites = sites_new(trace_writer_catalog(writer), setup->symbolizer, setup->recorder);
     return capture;
 }
 
 void capture_free(Capture *capture) {
     connection_close(&capture->connection);
+    notes_free(capture->notes);
     sites_free(capture->sites);
     trace_writer_free(capture->sequence.writer);
     sequence_clear(&capture->sequence);
@@ -46,6 +48,19 @@ static void advance_time(Capture *capture, uint64_t now_ns, uint64_t overhead_ns
     }
 }
 
+static TraceEntry entry_now(const Capture *capture, uint32_t thread) {
+    return (TraceEntry){.touched = TOUCHED_UNKNOWN,
+                        .thread = thread,
+                        .time_us = capture->time_ns / NS_PER_MS * 1000};
+}
+
+static TraceEntry entry_of_opener(const Capture *capture) {
+    uint32_t thread = stamp_thread(capture->opener.stamp);
+    TraceEntry entry = entry_now(capture, thread);
+    entry.site = sites_find(capture->sites, capture->opener.stack, thread);
+    return entry;
+}
+
 static void use_payload(Capture *capture) {
     const Record *opener = &capture->opener;
     capture->payload.bytes[opener->size] = '\0';
@@ -56,6 +71,12 @@ static void use_payload(Capture *capture) {
         break;
     case RECORD_MODULE:
         sites_add_module(capture->sites, opener->address, opener->extra, &capture->payload.module);
+        break;
+    case RECORD_NOTE:
+        if (capture->notes == NULL) {
+            capture->notes = notes_new(&capture->sequence, &capture->marks);
+        }
+        notes_add(capture->notes, opener, capture->payload.bytes, entry_of_opener(capture));
         break;
     default:
         capture->setup->on_exec(capture->setup->context, capture,
@@ -85,13 +106,9 @@ static uint64_t power_of_two_from(uint64_t align) {
 }
 
 static void add_event(Capture *capture, const Record *record, RecordOp op, uint32_t thread) {
-    TraceEntry entry = {
-        .op = EVENT_FREE,
-        .id = record->address,
-        .touched = TOUCHED_UNKNOWN,
-        .thread = thread,
-        .time_us = capture->time_ns / NS_PER_MS * 1000,
-    };
+    TraceEntry entry = entry_now(capture, thread);
+    entry.op = EVENT_FREE;
+    entry.id = record->address;
     if (op != RECORD_FREE) {
         entry.size = record->size & ((UINT64_C(1) << SIZE_BITS) - 1);
         entry.site = sites_find(capture->sites, record->stack, thread);
@@ -102,12 +119,15 @@ static void add_event(Capture *capture, const Record *record, RecordOp op, uint3
         } else {
             entry.op = EVENT_REALLOC;
             entry.new_id = record->extra;
-            uint64_t during = record->size >> SIZE_BITS;
-            if (during > 0) {
-                sequence_hold(&capture->sequence, &entry, capture->position + 1 + during);
-                return;
-            }
         }
+    }
+    if (capture->notes != NULL && !notes_admit(capture->notes, &entry)) {
+        return;
+    }
+    uint64_t during = op == RECORD_REALLOC ? record->size >> SIZE_BITS : 0;
+    if (during > 0) {
+        sequence_hold(&capture->sequence, &entry, capture->position + 1 + during);
+        return;
     }
     sequence_add(&capture->sequence, &entry);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "record/listener.h"
+#include "record/notes.h"
 #include "record/sequence.h"
 #include "record/sites.h"
 #include "support/output.h"
@@ -27,6 +28,8 @@ struct Capture {
     Output *output;
     Sequence sequence;
     Sites *sites;
+    Marks marks;
+    Notes *notes; // NULL until the game sends one
 
     uint64_t position;
     Record opener; // of the payload that is arriving

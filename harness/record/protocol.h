@@ -42,6 +42,8 @@ typedef enum {
     RECORD_MODULE,  // address, extra: its start and end; payload: a ModulePayload
     RECORD_UNLOAD,  // address: the start of a module that is gone
     RECORD_EXEC,    // address: ExecFlags; payload: the path of a program about to start
+    RECORD_NOTE, // address: an hd_note. Up to HD_NOTE_RENAME, extra: the block; stack; payload: a
+                 // RequestPayload. Otherwise extra: a lifetime; payload: a name
     RECORD_DATA,
 } RecordOp;
 
@@ -49,6 +51,12 @@ typedef struct {
     uint64_t bias;
     char path[MAX_PATH];
 } ModulePayload;
+
+typedef struct {
+    uint64_t owner;
+    uint64_t size;
+    uint64_t detail; // the alignment, the identity or the old block
+} RequestPayload;
 
 typedef enum {
     EXEC_REPLACES = 1,

@@ -151,17 +151,30 @@ static bool events_are_wanted(void) {
     return mode == MODE_RECORDING;
 }
 
+static void number_thread(Channel *channel) {
+    if (this_thread.number == 0) {
+        this_thread.number = channel->threads++ % ((1 << THREAD_BITS) - 1) + 1;
+        this_thread.overhead_seen_ns = channel->overhead_ns;
+        this_thread.countdown = SAMPLE_PERIOD;
+    }
+}
+
+bool recorder_enter_early(void) {
+    if (this_thread.busy || recorder.state != STATE_CONNECTED) {
+        return false;
+    }
+    this_thread.busy = true;
+    number_thread(recorder.channel);
+    return true;
+}
+
 bool recorder_enter_slowly(void) {
     if (!events_are_wanted()) {
         recorder_leave();
         return false;
     }
     Channel *channel = recorder.channel;
-    if (this_thread.number == 0) {
-        this_thread.number = channel->threads++ % ((1 << THREAD_BITS) - 1) + 1;
-        this_thread.overhead_seen_ns = channel->overhead_ns;
-        this_thread.countdown = SAMPLE_PERIOD;
-    }
+    number_thread(channel);
     this_thread.tick = channel->tick;
     uint64_t position = ring_reserve(1);
     ring_put(position, RECORD_CLOCK, clock_ns(), settle_overhead(), 0, 0);

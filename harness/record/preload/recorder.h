@@ -41,6 +41,8 @@ bool recorder_connect(void);
 void recorder_note_exit(void);
 
 bool recorder_enter_slowly(void);
+// After recorder_enter has refused: enters all the same if the recording is yet to start.
+bool recorder_enter_early(void);
 
 // True if the call is to be recorded; recorder_leave must then follow.
 ALWAYS_INLINE bool recorder_enter(void) {
