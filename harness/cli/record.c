@@ -1,5 +1,6 @@
 #include "record/record.h"
 #include "cli/command.h"
+#include "support/output.h"
 #include "trace/catalog.h"
 
 // A year.
@@ -45,8 +46,11 @@ static int record(char **arguments, GError **error) {
         .on_signal = on_signal,
     };
     int status = 0;
-    return check_options(error) && record_run(arguments, &settings, &status, error) ? status
-                                                                                    : ERROR_FAILED;
+    g_autofree char *game = g_find_program_in_path(arguments[0]);
+    bool done = check_options(error) && output_spares(settings.path, (char *[]){game, NULL}, error) &&
+                output_spares(settings.path, arguments + 1, error) &&
+                record_run(arguments, &settings, &status, error);
+    return done ? status : ERROR_FAILED;
 }
 
 const Command record_command = {

@@ -80,6 +80,15 @@ static void wrong_usage_is_explained_before_the_game_starts(void **state) {
     shell_ok("test ! -e ran");
 }
 
+static void the_trace_never_replaces_the_game_or_its_arguments(void **state) {
+    (void)state;
+    shell_ok("mkdir bin && cp \"$SUBJECTS/lives\" bin/game && echo true >start");
+    assert_int_equal(shell("heapduel record -o bin/game ./bin/game blocks 1").status, 2);
+    assert_int_equal(shell("PATH=$PATH:bin; heapduel record -o bin/game game blocks 1").status, 2);
+    assert_contains(shell("heapduel record -o start sh start").err, "would replace the input");
+    assert_string_equal(shell_ok("cmp \"$SUBJECTS/lives\" bin/game && cat start"), "true\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RECORD_TEST(a_static_program_is_named),
@@ -90,6 +99,7 @@ int main(void) {
         RECORD_TEST(an_unrecordable_helper_does_not_cost_the_games_trace),
         RECORD_TEST(a_malloc_inside_the_program_is_named),
         RECORD_TEST(wrong_usage_is_explained_before_the_game_starts),
+        RECORD_TEST(the_trace_never_replaces_the_game_or_its_arguments),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
