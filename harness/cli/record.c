@@ -47,7 +47,8 @@ static int record(char **arguments, GError **error) {
     };
     int status = 0;
     g_autofree char *game = g_find_program_in_path(arguments[0]);
-    bool done = check_options(error) && output_spares(settings.path, (char *[]){game, NULL}, error) &&
+    bool done = check_options(error) &&
+                output_spares(settings.path, (char *[]){game, NULL}, error) &&
                 output_spares(settings.path, arguments + 1, error) &&
                 record_run(arguments, &settings, &status, error);
     return done ? status : ERROR_FAILED;

@@ -181,6 +181,7 @@ void capture_end(Capture *capture, uint64_t end_ns) {
     sequence_release(&capture->sequence, UINT64_MAX);
     uint64_t exit_ns = channel->exit_ns;
     capture->exited |= exit_ns != 0;
+    capture->abandoned = channel->abandoned;
     capture->cut_short = !over && exit_ns == 0;
     advance_time(capture, exit_ns != 0 ? MIN(exit_ns, end_ns) : end_ns, channel->overhead_ns);
     connection_close(&capture->connection);
@@ -193,6 +194,9 @@ char *capture_shortfall(const Capture *capture) {
     if (capture->fatal_signal != 0 && !capture->replaced) {
         return g_strdup_printf("the program was ended by signal %d (%s)", capture->fatal_signal,
                                g_strsignal(capture->fatal_signal));
+    }
+    if (capture->abandoned) {
+        return g_strdup("a signal handler called exit in the middle of a heap call");
     }
     if (!capture->exited && !capture->replaced) {
         return g_strdup("the program was killed or crashed");

@@ -45,6 +45,7 @@ struct Capture {
     bool exited;      // in an orderly way
     bool replaced;    // its process became another program
     bool cut_short;   // it ran on after the capture ended
+    bool abandoned;   // as in its channel
     int fatal_signal; // or 0, also where it is not known
 };
 

@@ -89,6 +89,7 @@ typedef struct {
     _Atomic uint64_t overhead_ns; // how much the recorder has delayed the game
     _Atomic uint64_t exit_ns;     // 0 unless it ended in an orderly way
     _Atomic uint32_t threads;
+    _Atomic bool abandoned; // see recorder_abandon
     _Alignas(128) _Atomic uint64_t head;
 
     // Written by the collector.

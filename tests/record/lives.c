@@ -162,6 +162,18 @@ static void heapduel_works_from_a_folder_with_a_space(void **state) {
     assert_blocks("lives.hdt", 5, true);
 }
 
+static void an_exit_from_a_signal_handler_does_not_hang(void **state) {
+    (void)state;
+    assert_int_equal(shell("timeout 60 " RECORD "lives exits-in-handler").status, SIGSEGV);
+    assert_contains(assert_blocks("t.hdt", 1000, false).header->incomplete, "signal handler");
+}
+
+static void a_quick_exit_is_an_orderly_end(void **state) {
+    (void)state;
+    shell_ok(RECORD "sh -c 'lives exits-quickly 5000; true'");
+    assert_blocks("t.hdt", 5000, true);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RECORD_TEST(a_launchers_busiest_process_gets_the_name),
@@ -180,6 +192,8 @@ int main(void) {
         RECORD_TEST(signals_start_and_stop_a_recording),
         RECORD_TEST(a_delay_and_a_duration_bound_a_recording),
         RECORD_TEST(heapduel_works_from_a_folder_with_a_space),
+        RECORD_TEST(an_exit_from_a_signal_handler_does_not_hang),
+        RECORD_TEST(a_quick_exit_is_an_orderly_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,10 +17,12 @@ EXPORT __attribute__((weak)) void _ZSt15get_new_handlerv(void);
 
 static __typeof__(&execve) next_execve, next_execvpe;
 static __typeof__(&posix_spawn) next_spawn, next_spawnp;
+static void (*next_exit)(int);
 
 // Ahead of time where it can be, because dlsym is not safe in the child of a fork.
 static void resolve(void) {
     if (next_spawnp == NULL) {
+        find_next(&next_exit, "exit");
         find_next(&next_execve, "execve");
         find_next(&next_execvpe, "execvpe");
         find_next(&next_spawn, "posix_spawn");
@@ -30,6 +32,7 @@ static void resolve(void) {
 
 __attribute__((constructor)) static void start(void) {
     resolve();
+    at_quick_exit(recorder_note_exit);
     if (recorder_enter()) {
         recorder_leave();
     }
@@ -40,6 +43,16 @@ __attribute__((constructor)) static void start(void) {
 
 __attribute__((destructor)) static void stop(void) {
     recorder_note_exit();
+}
+
+// Games call this from the handler of Ctrl-C, which may have interrupted a hook.
+EXPORT void exit(int status) {
+    if (this_thread.busy) {
+        recorder_abandon();
+    }
+    resolve();
+    next_exit(status);
+    __builtin_unreachable();
 }
 
 EXPORT void _exit(int status) {

@@ -71,10 +71,18 @@ static void turn_off(void) {
     recorder.live = NULL;
 }
 
+void recorder_abandon(void) {
+    if (recorder.state == STATE_CONNECTED && recorder.pid == getpid()) {
+        turn_off();
+        recorder.channel->abandoned = true;
+        recorder_unlock(); // this thread may hold it
+    }
+}
+
 void ring_wait(uint64_t position) {
     Detour detour = detour_begin();
     Channel *channel = recorder.channel;
-    while (position - channel->tail >= RING_RECORDS) {
+    while (position - channel->tail >= RING_RECORDS && !channel->abandoned) {
         int held = pthread_mutex_trylock(&channel->collector_alive);
         if (held != EBUSY) {
             if (held == 0 || held == EOWNERDEAD) {
@@ -141,7 +149,7 @@ static bool events_are_wanted(void) {
     if (!recorder_connect()) {
         return false;
     }
-    uint32_t mode = recorder.channel->mode;
+    uint32_t mode = recorder.channel->abandoned ? MODE_STOPPED : recorder.channel->mode;
     if (mode == MODE_STOPPED) {
         large_report_all();
         turn_off();

@@ -39,6 +39,9 @@ extern Recorder recorder;
 bool recorder_connect(void);
 // Notes an orderly end of the process. Later events are still recorded.
 void recorder_note_exit(void);
+// Ends the recording for a thread that will never return to the hook that it was in. The position
+// that it may have taken stays empty, so the other threads would wait for the collector forever.
+void recorder_abandon(void);
 
 bool recorder_enter_slowly(void);
 // After recorder_enter has refused: enters all the same if the recording is yet to start.

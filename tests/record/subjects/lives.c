@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 
 static void churn(long count, size_t size) {
@@ -125,6 +126,35 @@ static void forks(char **arguments) {
     free(inherited);
 }
 
+static pthread_t worker;
+
+static void *churn_at_the_end(void *unused) {
+    await("ending");
+    churn(300000, 333);
+    return unused;
+}
+
+static void join_worker(void) {
+    create("ending");
+    pthread_join(worker, NULL);
+}
+
+// The realloc of a block that cannot be read raises a signal in the middle of the call.
+static void exits_in_handler(char **arguments) {
+    (void)arguments;
+    CHECK(pthread_create(&worker, NULL, churn_at_the_end, NULL) == 0);
+    CHECK(atexit(join_worker) == 0);
+    signal(SIGSEGV, exit); // NOLINT(bugprone-signal-handler,cert-sig30-c,cert-msc54-cpp)
+    churn(1000, 777);
+    char *unreadable = mmap(NULL, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    free(realloc(unreadable + 64, 1)); // NOLINT(clang-analyzer-unix.Malloc)
+}
+
+static void exits_quickly(char **arguments) {
+    blocks(arguments);
+    quick_exit(0);
+}
+
 static void closes(char **arguments) {
     (void)arguments;
     churn(1000, 777);
@@ -147,5 +177,7 @@ int main(int argc, char **argv) {
                                             {"noise", noise},
                                             {"forks", forks},
                                             {"closes", closes},
+                                            {"exits-in-handler", exits_in_handler},
+                                            {"exits-quickly", exits_quickly},
                                             {0}});
 }
