@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { NS_PER_MS = 1000000 };
+enum { NS_PER_MS = 1000000, LOOK_AHEAD = 16 };
 
 Capture *capture_new(const CaptureSetup *setup, Connection connection, uint64_t start_ns,
                      GError **error) {
@@ -159,6 +159,8 @@ size_t capture_drain(Capture *capture) {
         if (!stamp_is_current(stamp, capture->position)) {
             break;
         }
+        const Record *coming = &channel->ring[(capture->position + LOOK_AHEAD) % RING_RECORDS];
+        trace_writer_expect(capture->sequence.writer, coming->address); // may be stale: a hint
         use_record(capture, record, stamp);
     }
     if (count > 0) {
