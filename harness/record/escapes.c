@@ -53,8 +53,12 @@ void escapes_tell_missing(Escapes *escapes) {
     }
 }
 
+bool escapes_is_launcher(const Capture *capture) {
+    return capture_events(capture) < LAUNCHER_EVENTS &&
+           (capture->replaced || g_str_has_prefix(capture->path, "/usr/bin/") ||
+            g_str_has_prefix(capture->path, "/bin/"));
+}
+
 bool escapes_left_only_launcher(const Escapes *escapes, const Capture *busiest) {
-    return g_hash_table_size(escapes->told) > 0 && capture_events(busiest) < LAUNCHER_EVENTS &&
-           (busiest->replaced || g_str_has_prefix(busiest->path, "/usr/bin/") ||
-            g_str_has_prefix(busiest->path, "/bin/"));
+    return g_hash_table_size(escapes->told) > 0 && escapes_is_launcher(busiest);
 }

@@ -19,5 +19,7 @@ void escapes_expect(Escapes *escapes, pid_t pid, const char *program);
 void escapes_note_arrival(Escapes *escapes, pid_t pid);
 // Tells of the expected programs that never arrived.
 void escapes_tell_missing(Escapes *escapes);
+// Whether this looks like a shell or a system tool, and not like the game.
+bool escapes_is_launcher(const Capture *capture);
 // Whether the busiest capture is only a shell or the like, which started a game that escaped.
 bool escapes_left_only_launcher(const Escapes *escapes, const Capture *busiest);

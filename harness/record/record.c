@@ -18,6 +18,8 @@
 #define STOP_GRACE (200 * MILLISECOND)
 // How long processes that outlive the command must be idle to be left behind.
 #define LEFTOVER_PATIENCE (2000 * MILLISECOND)
+// The same while nothing like a game has run yet.
+#define GAME_PATIENCE (10000 * MILLISECOND)
 
 typedef struct {
     const RecordOptions *options;
@@ -218,12 +220,15 @@ static bool is_over(Session *session, uint64_t now_ns) {
         return true;
     }
     keep_prune(session->captures);
-    bool busiest_runs = session->captures->len > 0 && is_open(capture_at(session, 0));
+    const Capture *busiest = session->captures->len > 0 ? capture_at(session, 0) : NULL;
+    bool busiest_runs = busiest != NULL && is_open(busiest);
+    bool game_ran = busiest != NULL && capture_events(busiest) > 0 && !escapes_is_launcher(busiest);
     if (!session->told_of_leftovers) {
         session->told_of_leftovers = true;
         notice("%s has ended; recording what it left running, or until Ctrl-C", session->program);
     }
-    return !busiest_runs && now_ns > session->active_ns + LEFTOVER_PATIENCE;
+    return !busiest_runs &&
+           now_ns > session->active_ns + (game_ran ? LEFTOVER_PATIENCE : GAME_PATIENCE);
 }
 
 static void collect(Session *session) {

@@ -24,8 +24,8 @@ static void a_launchers_busiest_process_gets_the_name(void **state) {
 
 static void a_game_that_outlives_its_launcher_is_recorded(void **state) {
     (void)state;
-    shell_ok(RECORD "sh -c '(sleep 0.1; lives blocks 5000) &'");
-    assert_blocks("t.hdt", 5000, true);
+    shell_ok(RECORD "bash -c '(sleep 2.5; lives blocks 50000) &'");
+    assert_blocks("t.hdt", 50000, true);
 }
 
 static void an_idle_leftover_is_not_waited_for(void **state) {
