@@ -29,7 +29,7 @@ static void allow_many_descriptors(void) {
 }
 
 // GLib's and libc's spawn functions both change how the child treats signals.
-bool launch_start(Launch *launch, char **command, const char *library, GError **error) {
+bool launch_start(Launch *launch, char **command, const Listener *listener, GError **error) {
     static const int taken[] = {SIGCHLD, SIGINT,  SIGQUIT, SIGTERM, SIGHUP,
                                 SIGUSR1, SIGUSR2, SIGPIPE, SIGXFSZ};
     sigset_t mask;
@@ -43,7 +43,7 @@ bool launch_start(Launch *launch, char **command, const char *library, GError **
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     launch->signals = signalfd(-1, &mask, SFD_NONBLOCK | SFD_CLOEXEC);
 
-    g_auto(GStrv) environment = environment_with(library);
+    g_auto(GStrv) environment = environment_with(listener_library(listener));
     int report[2];
     if (launch->signals < 0 || pipe2(report, O_CLOEXEC) != 0 || (launch->pid = fork()) < 0) {
         return error_errno(error, "cannot start %s", command[0]);
@@ -64,7 +64,7 @@ bool launch_start(Launch *launch, char **command, const char *library, GError **
         errno = cause;
         return error_errno(error, "cannot start %s", command[0]);
     }
-    launch->witness = witness_start();
+    launch->witness = witness_start(listener, launch->pid);
     return true;
 }
 

@@ -2,6 +2,8 @@
 // apart from LD_PRELOAD, and from then on takes heapduel's own signals through a descriptor.
 #pragma once
 
+#include "record/listener.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <sys/types.h>
@@ -13,7 +15,7 @@ typedef struct {
 } Launch;
 
 // Orphans among the game's descendants become children of this process.
-bool launch_start(Launch *launch, char **command, const char *library, GError **error);
+bool launch_start(Launch *launch, char **command, const Listener *listener, GError **error);
 // Sends the game a signal that heapduel got, unless the game got it too, as with Ctrl-C.
 void launch_pass_on(const Launch *launch, int signal_number);
 void launch_clear(Launch *launch);

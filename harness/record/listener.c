@@ -62,12 +62,16 @@ Listener *listener_new(GError **error) {
     return listener;
 }
 
+void listener_remove_folder(const Listener *listener) {
+    unlink(listener->address.sun_path);
+    unlink(listener->library);
+    rmdir(listener->folder);
+}
+
 void listener_free(Listener *listener) {
     if (listener->library != NULL) {
         close(listener->descriptor);
-        unlink(listener->address.sun_path);
-        unlink(listener->library);
-        rmdir(listener->folder);
+        listener_remove_folder(listener);
     }
     g_free(listener->library);
     g_free(listener->folder);

@@ -17,6 +17,8 @@ typedef struct {
 
 Listener *listener_new(GError **error);
 void listener_free(Listener *listener);
+// The part of listener_free that another process can do.
+void listener_remove_folder(const Listener *listener);
 
 const char *listener_library(const Listener *listener);
 // Readable when a process waits.

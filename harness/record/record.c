@@ -270,7 +270,7 @@ static bool run_session(Session *session, char **command, GError **error) {
     session->start_ns =
         options->on_signal ? NEVER : session->launch_ns + (uint64_t)(options->delay * 1e9);
     update_mode(session, session->launch_ns);
-    if (!launch_start(&session->launch, command, listener_library(session->listener), error)) {
+    if (!launch_start(&session->launch, command, session->listener, error)) {
         return false;
     }
     if (options->on_signal) {

@@ -1,12 +1,13 @@
 #include "record/witness.h"
 
+#include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static _Noreturn void answer_questions(int line) {
+static void answer_questions(int line) {
     prctl(PR_SET_NAME, "signal-witness");
     dup2(line, 0);
     closefrom(1);
@@ -17,10 +18,18 @@ static _Noreturn void answer_questions(int line) {
         bool got = sigtimedwait(&wanted, NULL, &(struct timespec){0}) == number;
         send(0, &got, sizeof got, MSG_NOSIGNAL);
     }
-    _exit(0);
 }
 
-int witness_start(void) {
+// Until the game ends, the programs that it starts look for the library in the folder.
+static void tidy_up(const Listener *listener, pid_t game) {
+    struct pollfd end = {(int)syscall(SYS_pidfd_open, game, 0), POLLIN, 0};
+    if (end.fd >= 0) {
+        poll(&end, 1, -1);
+    }
+    listener_remove_folder(listener);
+}
+
+int witness_start(const Listener *listener, pid_t game) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
         return -1;
@@ -28,6 +37,8 @@ int witness_start(void) {
     // A fork with no exit signal, which waitpid does not count among the game's processes.
     if (syscall(SYS_clone, 0, 0, 0, 0, 0) == 0) {
         answer_questions(ends[1]);
+        tidy_up(listener, game);
+        _exit(0);
     }
     close(ends[1]);
     return ends[0];

@@ -111,7 +111,7 @@ static void the_game_waits_for_a_slow_collector(void **state) {
 static void the_game_goes_on_when_the_collector_dies(void **state) {
     (void)state;
     shell_ok("TMPDIR=$PWD " RECORD "lives flood & await started; kill -KILL $!; touch go; "
-             "await finished");
+             "await finished; gone() { ! compgen -G 'heapduel-*'; }; eventually gone");
 }
 
 static void a_full_disk_leaves_a_readable_trace_and_an_error(void **state) {
