@@ -9,6 +9,9 @@
 // A live block's value in the map: its serial number above these bits.
 enum { BLOCK_LIVE = 1, BLOCK_REALLOCABLE = 2, BLOCK_SERIAL_SHIFT = 2 };
 
+// Chunks start short and double, so that a disk that fills early still holds a whole one.
+enum { FIRST_CHUNK_EVENTS = 512 };
+
 struct TraceWriter {
     IdMap live;
     Serials serials;
@@ -24,6 +27,7 @@ struct TraceWriter {
 
     Column columns[EVENTS_COLUMNS];
     uint32_t position; // within the chunk
+    uint32_t chunk_events;
     uint32_t last_change_at;
     uint64_t first_serial; // of the chunk
     uint64_t written_time_us;
@@ -54,6 +58,7 @@ TraceWriter *trace_writer_new(int descriptor, const char *path, TraceOrigin orig
                               const char *program) {
     TraceWriter *writer = g_new(TraceWriter, 1);
     *writer = (TraceWriter){
+        .chunk_events = FIRST_CHUNK_EVENTS,
         .touches = g_array_new(false, false, sizeof(Touch)),
         .late_touches = g_array_new(false, false, sizeof(Touch)),
         .catalog = catalog_new(),
@@ -288,8 +293,9 @@ static inline TraceStatus add_call(TraceWriter *writer, const TraceEntry *entry)
 }
 
 TraceStatus trace_writer_add(TraceWriter *writer, const TraceEntry *entry) {
-    if (G_UNLIKELY(writer->position == CHUNK_MAX_EVENTS)) {
+    if (G_UNLIKELY(writer->position == writer->chunk_events)) {
         flush(writer);
+        writer->chunk_events = MIN(2 * writer->chunk_events, CHUNK_MAX_EVENTS);
     }
     if (G_UNLIKELY(writer->failure != NULL)) {
         return TRACE_WRITE_FAILED;

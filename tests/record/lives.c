@@ -124,6 +124,9 @@ static void a_full_disk_leaves_a_readable_trace_and_an_error(void **state) {
     assert_in_range(trace.count, 1, 5999999);
     assert_non_null(trace.header->incomplete);
 
+    shell("rm t.hdt; ulimit -f 8; " RECORD "lives noise");
+    assert_in_range(recording_read("t.hdt").count, 1, trace.count);
+
     write_file("t.hdt", "earlier");
     assert_contains(shell("ulimit -f 2500; " RECORD "lives noise").err, "t.partial.hdt holds");
     assert_string_equal(shell_ok("cat t.hdt"), "earlier");
