@@ -53,6 +53,8 @@ static void reads_files_as_people_save_them(void **state) {
         "# op, id, size\n alloc , 0x10 , 1024 \n# done\nop,id,size\nfree, 16, 1024\nfree,0\n",
         "op\tid\tsize\talign\nalloc\t16.0\t1,024\t0\nfree\t1.6e+01\t\t\n",
         "op,id,size\nalloc,-16,1 024\nfree,0xfffffffffffffff0\n",
+        "op,id,size\nalloc,000001F4A2B0C0D0,1024\nfree,(nil)\nfree,0x1f4a2b0c0d0\n",
+        "op,id,size\nalloc,0000000000000010,1024\nfree,0000000000000000\nfree,16\n",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         import(texts[i]);

@@ -98,6 +98,17 @@ static inline bool read_number(const Reading *reading, Field field, bool needed,
            read_unusual_number(reading, field, cell, value);
 }
 
+// Also as printf's %p writes an address: sixteen bare digits on Windows, and glibc's word for NULL.
+static inline bool read_id(const Reading *reading, uint64_t *id) {
+    Cell cell = field_of(reading, FIELD_ID);
+    if (cell.size == strlen("(nil)") && memcmp(cell.text, "(nil)", cell.size) == 0) {
+        *id = 0;
+        return true;
+    }
+    return (cell.size == 16 && cell.text[0] == '0' && cell_digits(cell, 16, id)) ||
+           cell_number(cell, id) || read_unusual_number(reading, FIELD_ID, cell, id);
+}
+
 static bool read_time(Reading *reading) {
     uint64_t time_us = 0;
     Cell cell = field_of(reading, FIELD_TIME);
@@ -199,7 +210,7 @@ static bool read_request(Reading *reading, TraceEntry *entry) {
 static bool read_call(Reading *reading, TraceEntry *entry) {
     read_thread(reading);
     entry->thread = reading->thread;
-    if (!read_number(reading, FIELD_ID, true, &entry->id) ||
+    if (!read_id(reading, &entry->id) ||
         !read_number(reading, FIELD_TOUCHED, false, &entry->touched)) {
         return false;
     }
