@@ -13,7 +13,8 @@
 
 struct Output {
     char *path;
-    char *draft; // NULL when writing directly, and once committed
+    char *draft;   // NULL when writing directly, and once committed
+    bool nameless; // `draft` is still a pattern, and the file vanishes however the program ends
     int descriptor;
     Output *volatile next;
 };
@@ -22,7 +23,7 @@ static Output *volatile open_outputs;
 
 static void discard_drafts_and_end(int signal_number) {
     for (Output *output = open_outputs; output != NULL; output = output->next) {
-        if (output->draft != NULL) {
+        if (output->draft != NULL && !output->nameless) {
             unlink(output->draft);
         }
     }
@@ -54,6 +55,30 @@ bool output_spares(const char *path, char *const *inputs, GError **error) {
     return true;
 }
 
+// Not every file system has nameless files, and only /proc can give one a name.
+static int open_draft(Output *output, const char *folder, int mode) {
+    int descriptor = access("/proc/self/fd", X_OK) == 0
+                         ? open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, mode)
+                         : -1;
+    output->nameless = descriptor >= 0;
+    return output->nameless ? descriptor : g_mkstemp_full(output->draft, O_RDWR | O_CLOEXEC, mode);
+}
+
+// A link cannot replace a file, so the draft gets a name of its own first.
+static bool name_draft(Output *output) {
+    g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", output->descriptor);
+    char *pattern = strrchr(output->draft, '-') + 1;
+    while (output->nameless) {
+        g_snprintf(pattern, sizeof "XXXXXX", "%06x", g_random_int() >> 8);
+        if (linkat(AT_FDCWD, link, AT_FDCWD, output->draft, AT_SYMLINK_FOLLOW) == 0) {
+            output->nameless = false;
+        } else if (errno != EEXIST) {
+            return false;
+        }
+    }
+    return true;
+}
+
 Output *output_open(const char *path, GError **error) {
     Output *output = g_new0(Output, 1);
     struct stat existing;
@@ -68,8 +93,8 @@ Output *output_open(const char *path, GError **error) {
         g_autofree char *folder = g_path_get_dirname(output->path);
         output->draft = g_build_filename(folder, ".heapduel-XXXXXX", NULL);
         discard_drafts_on_signals();
-        output->descriptor = g_mkstemp_full(output->draft, O_RDWR | O_CLOEXEC,
-                                            exists ? (int)(existing.st_mode & 0777) : 0666);
+        output->descriptor =
+            open_draft(output, folder, exists ? (int)(existing.st_mode & 0777) : 0666);
     }
     output->next = open_outputs;
     open_outputs = output;
@@ -113,8 +138,8 @@ void output_rename(Output *output, const char *path) {
 }
 
 bool output_commit(Output *output, GError **error) {
-    if (output->draft != NULL &&
-        (fsync(output->descriptor) != 0 || rename(output->draft, output->path) != 0)) {
+    if (output->draft != NULL && (fsync(output->descriptor) != 0 || !name_draft(output) ||
+                                  rename(output->draft, output->path) != 0)) {
         return error_errno(error, "cannot write %s", output->path);
     }
     g_clear_pointer(&output->draft, g_free);
@@ -122,7 +147,7 @@ bool output_commit(Output *output, GError **error) {
 }
 
 void output_close(Output *output) {
-    if (output->draft != NULL) {
+    if (output->draft != NULL && !output->nameless) {
         unlink(output->draft);
     }
     Output *volatile *link = &open_outputs;

@@ -1,7 +1,9 @@
 // How the recorded processes start and end, and recording part of a run.
 #include "record/recording.h"
 
+#include <fcntl.h>
 #include <signal.h>
+#include <unistd.h>
 
 static Recording assert_blocks(const char *pattern, size_t count, bool complete) {
     Recording trace = recording_read(pattern);
@@ -112,6 +114,11 @@ static void the_game_goes_on_when_the_collector_dies(void **state) {
     (void)state;
     shell_ok("TMPDIR=$PWD " RECORD "lives flood & await started; kill -KILL $!; touch go; "
              "await finished; gone() { ! compgen -G 'heapduel-*'; }; eventually gone");
+    int nameless = open(".", O_TMPFILE | O_RDWR, 0600);
+    if (nameless >= 0) {
+        close(nameless);
+        assert_string_equal(shell_ok("ls -A"), "finished\ngo\nstarted\n");
+    }
 }
 
 static void a_full_disk_leaves_a_readable_trace_and_an_error(void **state) {
