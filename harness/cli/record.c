@@ -11,6 +11,8 @@ static int depth = RECORD_DEFAULT_DEPTH;
 static double delay;
 static double duration;
 static gboolean on_signal;
+static FilePatterns files;
+static gboolean find_strings;
 
 static const GOptionEntry options[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path, "The trace to write (default: PROGRAM.hdt)",
@@ -20,6 +22,12 @@ static const GOptionEntry options[] = {
     {"duration", 0, 0, G_OPTION_ARG_DOUBLE, &duration, "Stop recording after this long", "SECONDS"},
     {"on-signal", 0, 0, G_OPTION_ARG_NONE, &on_signal,
      "Start recording when heapduel gets SIGUSR1, and stop at the next", NULL},
+    {"level-files", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &files.levels,
+     "Start a level when a file like '*.map' is opened; repeatable", "PATTERN"},
+    {"resource-files", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &files.resources,
+     "Count each reading of a matching file as a resource request; repeatable", "PATTERN"},
+    {"find-strings", 0, 0, G_OPTION_ARG_NONE, &find_strings,
+     "Count blocks that hold text as strings; the text is not stored", NULL},
     {0},
 };
 
@@ -44,6 +52,8 @@ static int record(char **arguments, GError **error) {
         .delay = delay,
         .duration = duration,
         .on_signal = on_signal,
+        .files = files,
+        .find_strings = find_strings,
     };
     int status = 0;
     g_autofree char *game = g_find_program_in_path(arguments[0]);
@@ -59,6 +69,7 @@ const Command record_command = {
     .usage = "[-o T.hdt] -- GAME [ARGUMENT...]",
     .summary = "Record the heap calls of an unmodified game",
     .examples = "  heapduel record -o game.hdt -- ./game --windowed\n"
+                "  heapduel record --level-files 'maps/*.tmx' --find-strings -- ./game\n"
                 "  heapduel record -o boss.hdt --delay 30 --duration 10 -- ./start-game.sh\n",
     .options = options,
     .least_arguments = 1,

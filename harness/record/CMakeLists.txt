@@ -10,15 +10,16 @@ install(DIRECTORY include/heapduel TYPE INCLUDE)
 
 pkg_check_modules(ELF REQUIRED IMPORTED_TARGET libelf)
 heapduel_stage(record
-  SOURCES capture.c escapes.c keep.c launch.c listener.c marks.c notes.c obstacle.c record.c
-          sequence.c sites.c witness.c
+  SOURCES capture.c escapes.c files.c hindsight.c keep.c launch.c listener.c marks.c notes.c
+          obstacle.c record.c sequence.c sites.c witness.c
   LINK hd_trace heapduel::annotate PkgConfig::ELF Threads::Threads)
 
 # The library inside the game. It needs nothing but libc, and exports nothing but its hooks.
 add_library(heapduel-record MODULE
   preload/cfi.c preload/connect.c preload/large.c preload/malloc_hooks.c preload/modules.c
   preload/new_hooks.c preload/process_hooks.c preload/readable.c preload/recorder.c preload/stack.c
-  preload/note_hooks.c preload/walk.c)
+  preload/imports.c preload/note_hooks.c preload/open_hooks.c preload/present.c preload/texts.c
+  preload/walk.c)
 target_link_libraries(heapduel-record PRIVATE heapduel::annotate)
 heapduel_target(heapduel-record UNSANITIZED)
 # Optimised in every build: the tail calls in its hooks keep it out of the game's stacks.

@@ -22,12 +22,15 @@ Capture *capture_new(const CaptureSetup *setup, Connection connection, uint64_t 
         trace_writer_new(output_descriptor(output), setup->path, ORIGIN_RECORDED, capture->name);
     capture->sequence = sequence_new(writer);
     capture->marks.sequence = &capture->sequence;
+    capture->files = (Files){.patterns = &setup->options->files, .marks = &capture->marks};
+    capture->hindsight = hindsight_new();
     capture->sites = sites_new(trace_writer_catalog(writer), setup->symbolizer, setup->recorder);
     return capture;
 }
 
 void capture_free(Capture *capture) {
     connection_close(&capture->connection);
+    hindsight_free(capture->hindsight);
     notes_free(capture->notes);
     sites_free(capture->sites);
     trace_writer_free(capture->sequence.writer);
@@ -61,6 +64,13 @@ static TraceEntry entry_of_opener(const Capture *capture) {
     return entry;
 }
 
+static void add_open(Capture *capture) {
+    TraceEntry where = entry_of_opener(capture);
+    bool is_hidden = capture->notes != NULL && !notes_place(capture->notes, &where);
+    files_add(&capture->files, &capture->opener, (const char *)capture->payload.bytes, where,
+              is_hidden);
+}
+
 static void use_payload(Capture *capture) {
     const Record *opener = &capture->opener;
     capture->payload.bytes[opener->size] = '\0';
@@ -77,6 +87,9 @@ static void use_payload(Capture *capture) {
             capture->notes = notes_new(&capture->sequence, &capture->marks);
         }
         notes_add(capture->notes, opener, capture->payload.bytes, entry_of_opener(capture));
+        break;
+    case RECORD_OPEN:
+        add_open(capture);
         break;
     default:
         capture->setup->on_exec(capture->setup->context, capture,
@@ -121,15 +134,16 @@ static void add_event(Capture *capture, const Record *record, RecordOp op, uint3
             entry.new_id = record->extra;
         }
     }
-    if (capture->notes != NULL && !notes_admit(capture->notes, &entry)) {
-        return;
-    }
+    bool admitted = capture->notes == NULL || notes_admit(capture->notes, &entry);
     uint64_t during = op == RECORD_REALLOC ? record->size >> SIZE_BITS : 0;
-    if (during > 0) {
+    if (admitted && during > 0) {
         sequence_hold(&capture->sequence, &entry, capture->position + 1 + during);
-        return;
+    } else if (admitted) {
+        sequence_add(&capture->sequence, &entry);
     }
-    sequence_add(&capture->sequence, &entry);
+    if (capture->setup->options->find_strings && entry.op == EVENT_ALLOC) {
+        hindsight_note_block(capture->hindsight, entry.id, admitted ? capture_events(capture) : 0);
+    }
 }
 
 static void use_record(Capture *capture, const Record *record, uint32_t stamp) {
@@ -145,6 +159,10 @@ static void use_record(Capture *capture, const Record *record, uint32_t stamp) {
         trace_writer_set_touched(capture->sequence.writer, record->address, record->size);
     } else if (op == RECORD_UNLOAD) {
         sites_remove_module(capture->sites, record->address);
+    } else if (op == RECORD_FRAME) {
+        marks_add_frame(&capture->marks, MARK_DETECTED, entry_now(capture, 0).time_us);
+    } else if (op == RECORD_TEXT) {
+        hindsight_note_text(capture->hindsight, record->address, record->extra);
     } else if (op != RECORD_NOTHING) {
         gather_payload(capture, record, op);
     }
@@ -207,8 +225,23 @@ char *capture_shortfall(const Capture *capture) {
                                          : NULL;
 }
 
+static bool revise(Capture *capture, GError **error) {
+    g_autoptr(Output) revised = output_open(capture->setup->path, error);
+    if (revised == NULL ||
+        !hindsight_rewrite(capture->hindsight, &capture->marks, output_descriptor(capture->output),
+                           output_descriptor(revised), capture->setup->path, error)) {
+        return false;
+    }
+    output_close(capture->output);
+    capture->output = g_steal_pointer(&revised);
+    return true;
+}
+
 bool capture_finish(Capture *capture, GError **error) {
     sites_symbolize(capture->sites);
     g_autofree char *shortfall = capture_shortfall(capture);
-    return trace_writer_finish(capture->sequence.writer, capture->time_ns / 1000, shortfall, error);
+    return trace_writer_finish(capture->sequence.writer, capture->time_ns / 1000, shortfall,
+                               error) &&
+           (!hindsight_changes_trace(capture->hindsight, &capture->marks) ||
+            revise(capture, error));
 }

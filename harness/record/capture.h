@@ -1,6 +1,7 @@
 // The recording of one program in one process: reads its ring and writes its trace.
 #pragma once
 
+#include "record/hindsight.h"
 #include "record/listener.h"
 #include "record/notes.h"
 #include "record/sequence.h"
@@ -18,6 +19,7 @@ typedef struct {
     Symbolizer *symbolizer;
     void (*on_exec)(void *context, Capture *capture, const char *program, unsigned flags);
     void *context;
+    const RecordOptions *options;
 } CaptureSetup;
 
 struct Capture {
@@ -29,6 +31,8 @@ struct Capture {
     Sequence sequence;
     Sites *sites;
     Marks marks;
+    Files files;
+    Hindsight *hindsight;
     Notes *notes; // NULL until the game sends one
 
     uint64_t position;

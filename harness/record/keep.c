@@ -118,6 +118,7 @@ static bool copy_to_device(Capture *capture, Output *device, GError **error) {
 }
 
 bool keep_save(GPtrArray *captures, const Destination *destination, GError **error) {
+    files_advise(&((const Capture *)captures->pdata[0])->files);
     if (destination->device != NULL) {
         return copy_to_device(captures->pdata[0], destination->device, error);
     }

@@ -107,7 +107,7 @@ static Channel *attach(const Greeting *greeting) {
     return channel;
 }
 
-bool listener_accept(Listener *listener, uint32_t stack_depth, ChannelMode mode,
+bool listener_accept(Listener *listener, const RecordOptions *options, ChannelMode mode,
                      Connection *connection) {
     int line = accept4(listener->descriptor, NULL, NULL, SOCK_CLOEXEC);
     if (line < 0) {
@@ -123,7 +123,9 @@ bool listener_accept(Listener *listener, uint32_t stack_depth, ChannelMode mode,
         *connection = (Connection){peer.pid, greeting.segment, attach(&greeting)};
     }
     if (greeted && connection->channel != NULL) {
-        connection->channel->stack_depth = stack_depth;
+        connection->channel->stack_depth = options->stack_depth;
+        connection->channel->wants_open_stacks = options->files.resources != NULL;
+        connection->channel->finds_strings = options->find_strings;
         connection->channel->mode = mode;
         connection->channel->tick = 1;
         send(line, "", 1, MSG_NOSIGNAL);

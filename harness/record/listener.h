@@ -2,7 +2,7 @@
 // whose path LD_PRELOAD can hold wherever heapduel is installed, and a socket beside it.
 #pragma once
 
-#include "record/protocol.h"
+#include "record/record.h"
 
 #include <glib.h>
 #include <sys/types.h>
@@ -24,7 +24,7 @@ const char *listener_library(const Listener *listener);
 // Readable when a process waits.
 int listener_descriptor(const Listener *listener);
 // False if no process waits.
-bool listener_accept(Listener *listener, uint32_t stack_depth, ChannelMode mode,
+bool listener_accept(Listener *listener, const RecordOptions *options, ChannelMode mode,
                      Connection *connection);
 
 // Whether the process has ended or become another program.

@@ -115,17 +115,22 @@ void notes_add(Notes *notes, const Record *opener, const void *payload, TraceEnt
     }
 }
 
-bool notes_admit(Notes *notes, TraceEntry *entry) {
+bool notes_place(Notes *notes, TraceEntry *entry) {
     const ThreadNotes *thread = thread_of(notes, entry->thread);
+    entry->site = scoped_site(notes, thread, entry->site);
+    return thread->working == 0;
+}
+
+bool notes_admit(Notes *notes, TraceEntry *entry) {
     bool was_hidden = g_hash_table_remove(notes->hidden, (void *)entry->id);
     if (entry->op == EVENT_FREE) {
         return true; // the sequence drops that of a hidden block
     }
+    bool is_work = !notes_place(notes, entry);
     bool is_new = entry->op != EVENT_REALLOC;
-    if (is_new ? thread->working > 0 : was_hidden) {
+    if (is_new ? is_work : was_hidden) {
         g_hash_table_add(notes->hidden, (void *)(is_new ? entry->id : entry->new_id));
         return false;
     }
-    entry->site = scoped_site(notes, thread, entry->site);
     return true;
 }

@@ -13,5 +13,7 @@ void notes_free(Notes *notes);
 
 // `where` gives the thread, the time and the site.
 void notes_add(Notes *notes, const Record *opener, const void *payload, TraceEntry where);
-// Puts a heap call in its thread's scope. False if it is to be left out.
+// Puts a request in its thread's scope. False if it is part of an annotated request's work.
+bool notes_place(Notes *notes, TraceEntry *entry);
+// The same for a heap call, whose block then stays left out.
 bool notes_admit(Notes *notes, TraceEntry *entry);

@@ -21,12 +21,15 @@ enum {
     MAX_STACK_DEPTH = 128,
     MAX_PATH = 4096,
     MAX_PAYLOAD = MAX_PATH + 64,
+    MAX_TEXT_BLOCK = 1 << 16,
     THREAD_BITS = 20,
     SIZE_BITS = 44,
 };
 
 // A stack that has no number of its own: the one that this thread sent last.
 #define STACK_LATEST UINT32_MAX
+
+#define OPENED_TO_WRITE UINT64_MAX
 
 // "Payload" means that `size` bytes follow in RECORD_DATA records.
 typedef enum {
@@ -44,6 +47,10 @@ typedef enum {
     RECORD_EXEC,    // address: ExecFlags; payload: the path of a program about to start
     RECORD_NOTE, // address: an hd_note. Up to HD_NOTE_RENAME, extra: the block; stack; payload: a
                  // RequestPayload. Otherwise extra: a lifetime; payload: a name
+    RECORD_OPEN, // address: the file's identity; extra: its size, or OPENED_TO_WRITE; stack;
+                 // payload: its path
+    RECORD_FRAME,
+    RECORD_TEXT, // address, size: a block that holds a text; extra: its identity
     RECORD_DATA,
 } RecordOp;
 
@@ -97,6 +104,8 @@ typedef struct {
     _Atomic uint32_t tick; // a change makes each thread look at `mode` and send the time
     _Atomic uint32_t mode;
     uint32_t stack_depth;
+    bool wants_open_stacks;
+    bool finds_strings;
     pthread_mutex_t collector_alive; // robust, and held for as long as the collector reads
 
     _Alignas(128) Record ring[RING_RECORDS];

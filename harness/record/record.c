@@ -251,8 +251,7 @@ static void collect(Session *session) {
         poll(sources, G_N_ELEMENTS(sources), more ? 0 : session->saved ? 1000 : 1);
         Connection connection;
         if (sources[0].revents != 0 &&
-            listener_accept(session->listener, session->options->stack_depth, session->mode,
-                            &connection)) {
+            listener_accept(session->listener, session->options, session->mode, &connection)) {
             add_capture(session, connection);
         }
         if (sources[1].revents != 0) {
@@ -277,7 +276,8 @@ static bool run_session(Session *session, char **command, GError **error) {
         notice("'kill -USR1 %d' starts recording, and stops it again", getpid());
     }
     session->setup = (CaptureSetup){session->destination->path, listener_library(session->listener),
-                                    symbolizer_new(), escapes_note_exec, &session->escapes};
+                                    symbolizer_new(),           escapes_note_exec,
+                                    &session->escapes,          options};
     escapes_expect(&session->escapes, session->launch.pid, command[0]);
     collect(session);
     save_once(session);

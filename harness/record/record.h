@@ -1,6 +1,8 @@
 // Records a game and every process that it starts.
 #pragma once
 
+#include "record/files.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
@@ -12,6 +14,8 @@ typedef struct {
     double delay;         // seconds before recording starts
     double duration;      // seconds after which it stops; 0 for the whole run
     bool on_signal;       // SIGUSR1 starts recording, and a second one stops it
+    FilePatterns files;
+    bool find_strings;
 } RecordOptions;
 
 // Runs the command to its end, and gives its exit status, or 128 plus the signal that ended it.

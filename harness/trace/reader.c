@@ -33,6 +33,15 @@ static bool read_start(TraceReader *reader, GError **error) {
     return cursors_spent(&fields, 1) || invalid(reader, error);
 }
 
+static bool read_flags(TraceReader *reader, GError **error) {
+    Cursor fields;
+    if (!chunk_unpack(reader->chunks, &fields, 1, error)) {
+        return false;
+    }
+    reader->header.strings_inferred = cursor_take_below(&fields, FLAG_STRINGS_INFERRED + 1) != 0;
+    return cursors_spent(&fields, 1) || invalid(reader, error);
+}
+
 static bool read_catalog(TraceReader *reader, GError **error) {
     Cursor columns[CATALOG_COLUMNS];
     if (!chunk_unpack(reader->chunks, columns, CATALOG_COLUMNS, error)) {
@@ -70,6 +79,8 @@ static bool take_in(TraceReader *reader, Chunk chunk, GError **error) {
     switch (chunk.type) {
     case CHUNK_START:
         return read_start(reader, error);
+    case CHUNK_FLAGS:
+        return read_flags(reader, error);
     case CHUNK_CATALOG:
         return read_catalog(reader, error);
     case CHUNK_END:

@@ -80,6 +80,14 @@ TraceWriter *trace_writer_new(int descriptor, const char *path, TraceOrigin orig
     return writer;
 }
 
+// A chunk of its own, ahead of the strings, so that a file that is cut short still says so.
+void trace_writer_set_strings_inferred(TraceWriter *writer) {
+    Column fields = {0};
+    column_put(&fields, FLAG_STRINGS_INFERRED);
+    write_chunk(writer, CHUNK_FLAGS, &fields, 1);
+    columns_release(&fields, 1);
+}
+
 void trace_writer_free(TraceWriter *writer) {
     if (writer == NULL) {
         return;

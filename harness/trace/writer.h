@@ -44,6 +44,9 @@ void trace_writer_free(TraceWriter *writer);
 
 Catalog *trace_writer_catalog(TraceWriter *writer);
 
+// As in TraceHeader. Call it at most once.
+void trace_writer_set_strings_inferred(TraceWriter *writer);
+
 TraceStatus trace_writer_add(TraceWriter *writer, const TraceEntry *entry);
 
 // Optional: names the id of an entry that is some 16 entries off, so that its look-up, which is

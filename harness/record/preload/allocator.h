@@ -4,6 +4,7 @@
 #include "record/preload/large.h"
 #include "record/preload/modules.h"
 #include "record/preload/stack.h"
+#include "record/preload/texts.h"
 
 #include <dlfcn.h>
 
@@ -46,6 +47,9 @@ ALWAYS_INLINE void *allocator_note(bool recording, RecordOp op, void *block, siz
         uint32_t stack = stack_identify(HOOK_FRAME());
         ring_put(ring_reserve(1), op, (uintptr_t)block, align, size, stack);
         large_add(block, size);
+        if (UNLIKELY(recorder.finds_strings) && align == 0) {
+            texts_watch(block, size);
+        }
         this_thread.last_block = block;
         sample_end(sample);
     }
@@ -68,6 +72,9 @@ ALWAYS_INLINE void allocator_free(void *block) {
     }
     uint64_t sample = sample_begin();
     large_remove(block);
+    if (UNLIKELY(recorder.finds_strings)) {
+        texts_take(block, false);
+    }
     modules_watch_free(block, __builtin_return_address(0));
     ring_put(ring_reserve(1), RECORD_FREE, (uintptr_t)block, 0, 0, 0);
     sample_end(sample);

@@ -68,6 +68,9 @@ ALWAYS_INLINE void *record_move(void *block, size_t size) {
     uint64_t sample = sample_begin();
     uint32_t stack = stack_identify(HOOK_FRAME());
     size_t large_size = large_remove(block);
+    if (UNLIKELY(recorder.finds_strings)) {
+        texts_take(block, true);
+    }
     uint64_t position = ring_reserve(1);
     sample_end(sample);
     void *moved = next_allocator.realloc(block, size);

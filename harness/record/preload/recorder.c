@@ -5,6 +5,7 @@
 #include "record/preload/large.h"
 #include "record/preload/modules.h"
 #include "record/preload/stack.h"
+#include "record/preload/texts.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -127,6 +128,8 @@ static void start_process(void) {
     if (recorder.channel != NULL) {
         stack_reset(recorder.channel->stack_depth);
         large_reset();
+        texts_reset();
+        recorder.finds_strings = recorder.channel->finds_strings;
     }
     detour_end(detour);
     recorder.state = recorder.channel != NULL ? STATE_CONNECTED : STATE_OFF;
@@ -152,6 +155,7 @@ static bool events_are_wanted(void) {
     uint32_t mode = recorder.channel->abandoned ? MODE_STOPPED : recorder.channel->mode;
     if (mode == MODE_STOPPED) {
         large_report_all();
+        texts_report_all();
         turn_off();
     } else if (mode == MODE_RECORDING && recorder.live == NULL) {
         recorder.live = recorder.channel;
@@ -200,6 +204,7 @@ void recorder_note_exit(void) {
     }
     if (recorder_enter()) {
         large_report_all();
+        texts_report_all();
         settle_overhead();
         recorder_leave();
     }

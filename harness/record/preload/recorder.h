@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     _Alignas(1 << 16) Channel *_Atomic live; // NULL unless events are wanted
     Channel *channel;
+    bool finds_strings;
     _Atomic int state;
     _Atomic bool locked;
     int pid;

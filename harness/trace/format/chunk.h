@@ -12,7 +12,16 @@
 #define TRACE_FORMAT_VERSION 1
 #define CHUNK_MAX_BYTES (16 << 20)
 
-typedef enum { CHUNK_START, CHUNK_CATALOG, CHUNK_EVENTS, CHUNK_END, CHUNK_TYPES } ChunkType;
+typedef enum {
+    CHUNK_START,
+    CHUNK_CATALOG,
+    CHUNK_EVENTS,
+    CHUNK_END,
+    CHUNK_FLAGS,
+    CHUNK_TYPES
+} ChunkType;
+
+enum { FLAG_STRINGS_INFERRED = 1 };
 
 typedef struct {
     ChunkType type;

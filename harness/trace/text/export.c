@@ -22,7 +22,9 @@ typedef struct {
 } Export;
 
 static void write_header(Export *export) {
-    int count = export->header->incomplete != NULL ? FIELDS : FIELD_INCOMPLETE;
+    int count = export->header->strings_inferred     ? FIELDS
+                : export->header->incomplete != NULL ? FIELD_INFERRED
+                                                     : FIELD_INCOMPLETE;
     for (int i = 0; i < count; i++) {
         g_string_append_printf(export->out, "%s%c", field_words[i], i + 1 < count ? ',' : '\n');
     }
@@ -76,11 +78,15 @@ static void write_numbers(Export *export, const Event *event) {
 
 static void end_row(Export *export) {
     const char *incomplete = export->header->incomplete;
-    if (incomplete != NULL) {
+    bool inferred = export->header->strings_inferred;
+    if (incomplete != NULL || inferred) {
         g_string_append_c(export->out, ',');
-        if (export->first_row) {
+        if (export->first_row && incomplete != NULL) {
             cell_write_name(export->out, incomplete[0] != '\0' ? incomplete : "yes");
         }
+    }
+    if (inferred) {
+        g_string_append(export->out, export->first_row ? ",yes" : ",");
     }
     g_string_append_c(export->out, '\n');
     export->first_row = false;

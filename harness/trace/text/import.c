@@ -38,6 +38,7 @@ typedef struct {
     bool uses_id_zero;
     uint64_t null_frees;
     char *incomplete;
+    bool strings_inferred;
 } Reading;
 
 static inline Cell raw_field(const Reading *reading, Field field) {
@@ -182,20 +183,38 @@ static bool read_site(Reading *reading, TraceEntry *entry) {
     return true;
 }
 
-static bool read_request(Reading *reading, TraceEntry *entry) {
+static inline bool read_truth(const Reading *reading, Field field, bool *value) {
     static const char *const truths[] = {"0", "1", "false", "true", "no", "yes", NULL};
+    Cell cell = field_of(reading, field);
+    uint64_t truth = cell.size == 0 ? 0 : (uint64_t)cell_word(cell, truths);
+    if (truth == UINT64_MAX && !(cell_formatted_number(cell, ',', false, &truth) && truth <= 1)) {
+        return refuse_word(reading, field, truths);
+    }
+    *value = truth % 2 == 1;
+    return true;
+}
+
+static bool read_inferred(Reading *reading) {
+    if (reading->strings_inferred) {
+        return true;
+    }
+    bool read = read_truth(reading, FIELD_INFERRED, &reading->strings_inferred);
+    if (reading->strings_inferred) {
+        trace_writer_set_strings_inferred(reading->import->writer);
+    }
+    return read;
+}
+
+static bool read_request(Reading *reading, TraceEntry *entry) {
     if (!read_number(reading, FIELD_ALIGN, false, &entry->align)) {
         return false;
     }
     if ((entry->align & (entry->align - 1)) != 0 || entry->align > TRACE_MAX_ALIGN) {
         return refuse(reading, FIELD_ALIGN, "is not a power of two up to 2^30");
     }
-    Cell zeroed = field_of(reading, FIELD_ZEROED);
-    uint64_t truth = zeroed.size == 0 ? 0 : (uint64_t)cell_word(zeroed, truths);
-    if (truth == UINT64_MAX && !(cell_formatted_number(zeroed, ',', false, &truth) && truth <= 1)) {
-        return refuse_word(reading, FIELD_ZEROED, truths);
+    if (!read_truth(reading, FIELD_ZEROED, &entry->zeroed)) {
+        return false;
     }
-    entry->zeroed = truth % 2 == 1;
     reading->uses_id_zero |= entry->id == 0;
     if (entry->op == EVENT_ALLOC) {
         return true;
@@ -289,7 +308,7 @@ static bool read_row(Reading *reading) {
                       0) {
         return refuse_word(reading, FIELD_OP, op_words);
     }
-    if (!check_shape(reading) || !read_time(reading)) {
+    if (!check_shape(reading) || !read_time(reading) || !read_inferred(reading)) {
         return false;
     }
     Cell incomplete = field_of(reading, FIELD_INCOMPLETE);

@@ -17,6 +17,7 @@ typedef enum {
     FIELD_SITE,
     FIELD_KEY,
     FIELD_INCOMPLETE,
+    FIELD_INFERRED,
     FIELDS,
 } Field;
 
