@@ -23,6 +23,7 @@ Capture *capture_new(const CaptureSetup *setup, Connection connection, uint64_t 
     capture->sequence = sequence_new(writer);
     capture->marks.sequence = &capture->sequence;
     capture->files = (Files){.patterns = &setup->options->files, .marks = &capture->marks};
+    capture->examines_calls = setup->options->find_strings;
     capture->hindsight = hindsight_new();
     capture->sites = sites_new(trace_writer_catalog(writer), setup->symbolizer, setup->recorder);
     return capture;
@@ -85,6 +86,7 @@ static void use_payload(Capture *capture) {
     case RECORD_NOTE:
         if (capture->notes == NULL) {
             capture->notes = notes_new(&capture->sequence, &capture->marks);
+            capture->examines_calls = true;
         }
         notes_add(capture->notes, opener, capture->payload.bytes, entry_of_opener(capture));
         break;
@@ -118,6 +120,19 @@ static uint64_t power_of_two_from(uint64_t align) {
     return align <= 1 ? align : UINT64_C(2) << (g_bit_storage(align - 1) - 1);
 }
 
+// Sees to a heap call under annotations or the search for strings. True if it is yet to be written.
+static __attribute__((noinline)) bool examine(Capture *capture, TraceEntry *entry) {
+    bool admitted = capture->notes == NULL || notes_admit(capture->notes, entry);
+    if (!capture->setup->options->find_strings || entry->op != EVENT_ALLOC) {
+        return admitted;
+    }
+    if (admitted) {
+        sequence_add(&capture->sequence, entry);
+    }
+    hindsight_note_block(capture->hindsight, entry->id, admitted ? capture_events(capture) : 0);
+    return false;
+}
+
 static void add_event(Capture *capture, const Record *record, RecordOp op, uint32_t thread) {
     TraceEntry entry = entry_now(capture, thread);
     entry.op = EVENT_FREE;
@@ -134,15 +149,14 @@ static void add_event(Capture *capture, const Record *record, RecordOp op, uint3
             entry.new_id = record->extra;
         }
     }
-    bool admitted = capture->notes == NULL || notes_admit(capture->notes, &entry);
-    uint64_t during = op == RECORD_REALLOC ? record->size >> SIZE_BITS : 0;
-    if (admitted && during > 0) {
-        sequence_hold(&capture->sequence, &entry, capture->position + 1 + during);
-    } else if (admitted) {
-        sequence_add(&capture->sequence, &entry);
+    if (G_UNLIKELY(capture->examines_calls) && !examine(capture, &entry)) {
+        return;
     }
-    if (capture->setup->options->find_strings && entry.op == EVENT_ALLOC) {
-        hindsight_note_block(capture->hindsight, entry.id, admitted ? capture_events(capture) : 0);
+    uint64_t during = op == RECORD_REALLOC ? record->size >> SIZE_BITS : 0;
+    if (during > 0) {
+        sequence_hold(&capture->sequence, &entry, capture->position + 1 + during);
+    } else {
+        sequence_add(&capture->sequence, &entry);
     }
 }
 

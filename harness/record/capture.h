@@ -33,7 +33,8 @@ struct Capture {
     Marks marks;
     Files files;
     Hindsight *hindsight;
-    Notes *notes; // NULL until the game sends one
+    Notes *notes;        // NULL until the game sends one
+    bool examines_calls; // for notes or for strings
 
     uint64_t position;
     Record opener; // of the payload that is arriving

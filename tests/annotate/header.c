@@ -50,8 +50,9 @@ static void the_text_trace_tells_the_same(void **state) {
 
 static void it_compiles_away_and_the_work_stays(void **state) {
     (void)state;
-    build_game(CC, "engine.c", "-O2 -DHD_ANNOTATE_OFF -DHD_ANNOTATE_TEXT -o game");
-    shell_ok("! nm game | grep -E 'hd_|getauxval' && " RECORD "./game");
+    build_game(CXX, "threads.cpp", "-DHD_ANNOTATE_OFF -c -o threads.o");
+    build_game(CC, "engine.c", "-DHD_ANNOTATE_OFF -DHD_ANNOTATE_TEXT -o game");
+    shell_ok("! nm game threads.o | grep -E 'hd_|getauxval' && " RECORD "./game");
     assert_story("t.hdt", 0, UINT64_MAX, "a9000 a9000 r9001 f9001 f9000 a7 f7 a7 f7 a500 f500");
 }
 

@@ -116,9 +116,8 @@ static inline hd_listener *hd_find_listener(void) {
     return (hd_listener *)address;
 }
 #else
-static inline hd_listener *hd_find_listener(void) {
-    return NULL;
-}
+#define HD_SILENT_
+#define hd_find_listener() ((hd_listener *)0)
 #endif
 
 #ifdef __cplusplus
@@ -172,7 +171,7 @@ static inline int hd_request_end(hd_request *request, const void *block) {
         }                                                                                          \
     } while (0)
 
-#ifdef __cplusplus
+#if defined(__cplusplus) && !defined(HD_SILENT_)
 namespace {
 /* Ends WORK that throws. */
 struct hd_request_guard {
@@ -195,6 +194,9 @@ struct hd_scope_guard {
 #define HD_SCOPE(name, lifetime)                                                                   \
     HD_SCOPE_BEGIN(name, lifetime);                                                                \
     hd_scope_guard HD_UNIQUE_(hd_scope_, __LINE__)
+#elif defined(__cplusplus)
+#define HD_GUARD_
+#define HD_SCOPE(name, lifetime) HD_SCOPE_BEGIN(name, lifetime)
 #else
 #define HD_GUARD_
 #endif

@@ -110,8 +110,10 @@ static inline hd_holding *hd_holdings_new(hd_holdings *all, uint64_t owner, uint
 }
 
 static inline void hd_holdings_delete(hd_holdings *all, hd_holding **link) {
-    HD_HOLDINGS_FREE(hd_holdings_unfile(link));
-    all->count--;
+    if (*link) {
+        HD_HOLDINGS_FREE(hd_holdings_unfile(link));
+        all->count--;
+    }
 }
 
 static inline void hd_holdings_end(hd_holdings *all, uint64_t owner, uint64_t address) {
@@ -123,7 +125,7 @@ static inline void hd_holdings_end(hd_holdings *all, uint64_t owner, uint64_t ad
         newer->older = older;
         hd_holdings_delete(all, link);
         if (older == newer) {
-            hd_holdings_delete(all, hd_holdings_find(all, owner, 0));
+            hd_holdings_delete(all, hd_holdings_find(all, owner, 0)); /* the head, now alone */
         }
     }
 }
@@ -156,11 +158,12 @@ static inline int hd_holdings_begin(hd_holdings *all, hd_note kind, uint64_t own
 
 static inline hd_holding *hd_holdings_rename(hd_holdings *all, uint64_t owner, uint64_t from,
                                              uint64_t to) {
-    if (!*hd_holdings_find(all, owner, from)) {
+    hd_holding **link = hd_holdings_find(all, owner, from);
+    if (!*link) {
         return NULL;
     }
+    hd_holding *holding = hd_holdings_unfile(link);
     hd_holdings_vacate(all, owner, to);
-    hd_holding *holding = hd_holdings_unfile(hd_holdings_find(all, owner, from));
     holding->address = to;
     hd_holdings_file(all, holding);
     return holding;
