@@ -6,8 +6,10 @@
     X(SDL_UpdateRects)                                                                             \
     X(SDL_GL_SwapBuffers)                                                                          \
     X(SDL_GL_SwapWindow)                                                                           \
-    X(SDL_RenderPresent) X(SDL_UpdateWindowSurface) X(SDL_UpdateWindowSurfaceRects)                \
-        X(eglSwapBuffers) X(eglSwapBuffersWithDamageEXT) X(eglSwapBuffersWithDamageKHR)
+    X(SDL_RenderPresent)                                                                           \
+    X(SDL_UpdateWindowSurface)                                                                     \
+    X(SDL_UpdateWindowSurfaceRects)                                                                \
+    X(eglSwapBuffers) X(eglSwapBuffersWithDamageEXT) X(eglSwapBuffersWithDamageKHR)
 
 typedef int Present(int a, int b, int c, int d, int e);
 typedef Present *LookUp(const char *name);
