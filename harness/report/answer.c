@@ -2,6 +2,7 @@
 
 #include "report/judge.h"
 #include "report/provenance.h"
+#include "report/terminal.h"
 #include "support/text.h"
 
 #include <math.h>
@@ -249,6 +250,9 @@ Answer *answer_new(const Matchup *matchup) {
     }
     say_list(answer->notes, matchup, is_idle, "Served next to nothing, so not ranked");
     say_list(answer->notes, matchup, is_out, "No result");
+    if (json_is_true(json_object_get(matchup->workload, "strings_inferred"))) {
+        say(answer->reasons, "%s", INFERRED_STRINGS_CAVEAT);
+    }
     if (json_is_false(json_object_get(matchup->workload, "complete"))) {
         say(answer->reasons, "The trace is incomplete, so part of the run is not measured.");
     }

@@ -67,6 +67,9 @@ void terminal_print_heading(const json_t *workload) {
         printf(", ran for %s", text_duration(json_number(workload, "run_time_ns")).text);
     }
     putchar('\n');
+    if (json_is_true(json_object_get(workload, "strings_inferred"))) {
+        puts("  " INFERRED_STRINGS_CAVEAT);
+    }
 }
 
 static void print_notes(const json_t *row) {

@@ -3,6 +3,10 @@
 
 #include <jansson.h>
 
+#define INFERRED_STRINGS_CAVEAT                                                                    \
+    "Strings were found by their contents and the game may write to them, so savings from "        \
+    "sharing them are upper bounds."
+
 // Prints one entry of `workloads` with its rows, which start at `first_row`, on standard output.
 void terminal_print_duel(const json_t *results, const json_t *workload, size_t first_row);
 // The line that introduces a workload.
