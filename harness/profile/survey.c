@@ -30,11 +30,17 @@ static void add_block_event(Survey *survey, const Event *event) {
     uint32_t *requester = &g_array_index(survey->slot_thread, uint32_t, event->slot);
     survey->thread_count += (*thread_events)++ == 0;
     survey->events++;
+    SiteUse *site = &survey->sites[event->site];
     if (event_is_request(event)) {
-        add_request(&survey->sites[event->site], event);
+        add_request(site, event);
+        site->life -= survey->events;
         *requester = event->thread;
-    } else if (*requester != event->thread) {
-        survey->sites[event->site].crosses_threads = true;
+    } else {
+        site->crosses_threads |= *requester != event->thread;
+        if (event->op == EVENT_FREE) {
+            site->frees++;
+            site->life += survey->events;
+        }
     }
     survey->live_bytes += event_live_change(event);
     survey->peak_live_bytes = MAX(survey->peak_live_bytes, survey->live_bytes);

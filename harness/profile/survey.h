@@ -8,6 +8,8 @@
 typedef struct {
     uint64_t requests;
     uint64_t bytes;
+    uint64_t frees;
+    uint64_t life;        // the event numbers of its frees less those of its requests, modulo 2^64
     uint32_t thread;      // the one that makes most of its requests, if any does
     uint64_t lead;        // by at least how many requests it does
     bool crosses_threads; // one of its blocks was freed or resized by another thread
@@ -34,6 +36,12 @@ typedef struct {
 void survey_init(Survey *survey, uint32_t site_count);
 void survey_add(Survey *survey, const Event *events, size_t count);
 void survey_clear(Survey *survey);
+
+// In events. A block that is never freed lives to the end. The site has made a request.
+static inline double survey_mean_life(const Survey *survey, uint32_t site) {
+    const SiteUse *use = &survey->sites[site];
+    return (double)(use->life + (use->requests - use->frees) * (survey->events + 1)) / (double)use->requests;
+}
 
 // By how much an event changes the live bytes, modulo 2^64.
 static inline uint64_t event_live_change(const Event *event) {

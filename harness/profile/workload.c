@@ -1,11 +1,13 @@
 #include "profile/workload.h"
 
 #include "profile/bundled.h"
+#include "profile/filter.h"
 #include "support/error.h"
 #include "support/interrupt.h"
 #include "support/json.h"
 #include "support/progress.h"
 #include "support/text.h"
+#include "trace/input.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -46,6 +48,73 @@ static bool add_to_survey(void *survey, const Event *events, size_t count) {
     return true;
 }
 
+static bool take_survey(Workload *workload, GError **error) {
+    survey_clear(&workload->survey);
+    survey_init(&workload->survey, catalog_site_count(workload->catalog));
+    return workload_scan(workload, "reading", add_to_survey, &workload->survey, error);
+}
+
+// An exact name comes before one in another letter case.
+static bool find_subsystem(const Workload *workload, const char *name, guint *number,
+                           GError **error) {
+    GPtrArray *names = workload->subsystems.names;
+    if (g_ptr_array_find_with_equal_func(names, name, g_str_equal, number)) {
+        return true;
+    }
+    g_autofree const char **words = g_new0(const char *, names->len + 1);
+    for (*number = 0; *number < names->len; ++*number) {
+        words[*number] = names->pdata[*number];
+        if (g_ascii_strcasecmp(name, words[*number]) == 0) {
+            return true;
+        }
+    }
+    g_autofree char *hint = text_suggestion(name, words);
+    g_autofree char *shown = text_printable(hint);
+    return error_usage(error, "%s has no subsystem '%s'; %s", workload->name, name, shown);
+}
+
+// Leaves out the ignored sites and, unless `only` is G_MAXUINT, those of other subsystems.
+static bool narrow(Workload *workload, guint only, GError **error) {
+    Subsystems *subsystems = &workload->subsystems;
+    uint32_t count = catalog_site_count(workload->catalog);
+    g_autofree bool *left_out = g_new0(bool, count);
+    bool any = false;
+    for (uint32_t site = 0; site < count; site++) {
+        left_out[site] =
+            subsystems->ignored[site] || (only != G_MAXUINT && subsystems->of_site[site] != only);
+        any |= left_out[site] && workload->survey.sites[site].requests > 0;
+    }
+    if (!any) {
+        return true;
+    }
+    workload->left_out = g_steal_pointer(&left_out);
+    if (!take_survey(workload, error)) {
+        return false;
+    }
+    subsystems_drop_unused(subsystems, workload->catalog, &workload->survey);
+    return true;
+}
+
+static bool divide(Workload *workload, WorkloadOptions options, GError **error) {
+    workload->start = options.rules != NULL ? options.rules->start : (Start){0};
+    if (!take_survey(workload, error)) {
+        return false;
+    }
+    if (options.rules != NULL && workload->start.unit != START_AT_ONCE && workload->survey.events == 0) {
+        const uint64_t *count = workload->survey.count;
+        return input_error(error, options.rules->source, workload->start.line,
+                           "this leaves nothing of %s, which has %" PRIu64 " levels and %" PRIu64
+                           " frames and lasts %.1f seconds",
+                           workload->name, count[EVENT_LEVEL], count[EVENT_FRAME],
+                           (double)workload->header->run_time_us / 1e6);
+    }
+    subsystems_assign(&workload->subsystems, workload->catalog, &workload->survey, options.rules);
+    guint only = G_MAXUINT;
+    return (options.only_subsystem == NULL ||
+            find_subsystem(workload, options.only_subsystem, &only, error)) &&
+           narrow(workload, only, error);
+}
+
 Workload *workload_open(const char *name, const WorkloadOptions *options, GError **error) {
     g_autofree char *path = find_trace(name, error);
     TraceReader *reader = path != NULL ? trace_reader_open(path, error) : NULL;
@@ -57,12 +126,9 @@ Workload *workload_open(const char *name, const WorkloadOptions *options, GError
     workload->reader = reader;
     workload->header = trace_reader_header(reader);
     workload->catalog = trace_reader_catalog(reader);
-    survey_init(&workload->survey, catalog_site_count(workload->catalog));
-    if (!workload_scan(workload, "reading", add_to_survey, &workload->survey, error)) {
+    if (!divide(workload, options != NULL ? *options : (WorkloadOptions){0}, error)) {
         return NULL;
     }
-    subsystems_assign(&workload->subsystems, workload->catalog, &workload->survey,
-                      options != NULL ? options->rules : NULL);
     if (workload->header->incomplete != NULL) {
         notice("%s is incomplete: %s", name, workload->header->incomplete);
     }
@@ -73,6 +139,7 @@ void workload_close(Workload *workload) {
     subsystems_clear(&workload->subsystems);
     survey_clear(&workload->survey);
     trace_reader_close(workload->reader);
+    g_free(workload->left_out);
     g_free(workload->name);
     g_free(workload);
 }
@@ -84,13 +151,15 @@ bool workload_scan(Workload *workload, const char *doing, EventSink sink, void *
     double done = 0;
     Event events[BATCH];
     GError *failure = NULL;
+    g_autoptr(Filter) filter = filter_new(workload->start, workload->left_out);
     trace_reader_rewind(workload->reader);
     for (size_t count;
          (count = trace_reader_read(workload->reader, events, BATCH, &failure)) > 0;) {
         if (interrupted()) {
             return error_set(error, "interrupted");
         }
-        if (!sink(context, events, count)) {
+        size_t kept = filter != NULL ? filter_apply(filter, events, count) : count;
+        if (kept > 0 && !sink(context, events, kept)) {
             break;
         }
         done += (double)count;

@@ -1,6 +1,7 @@
 // A trace that is open, surveyed and divided into subsystems: what every later stage works on.
 #pragma once
 
+#include "profile/rule.h"
 #include "profile/subsystems.h"
 #include "trace/reader.h"
 
@@ -13,6 +14,8 @@ typedef struct {
     const Catalog *catalog;
     Survey survey;
     Subsystems subsystems;
+    Start start;    // scans leave out the blocks from before it,
+    bool *left_out; // and those of these sites; NULL for none
 } Workload;
 
 typedef struct {
