@@ -39,10 +39,9 @@ static uint32_t add_function(Builder *builder, Location location, Symbol symbol)
     };
     function.module_stem = keep(calls, name_module_stem(function.module));
     bool is_label = location.module == 0 && strstr(whole, "::") == NULL; // from a text trace
-    function.name =
-        keep(calls, !function.named
-                        ? g_strdup_printf("%s+0x%" PRIx64, function.module, location.offset)
-                    : is_label ? g_strdup(whole)
+    function.name = keep(
+        calls, !function.named ? g_strdup_printf("%s+0x%" PRIx64, function.module, location.offset)
+               : is_label      ? g_strdup(whole)
                                : name_bare(whole));
     char *key = g_strjoin("\n", function.name, function.path, function.module, NULL);
     void *number = NULL;

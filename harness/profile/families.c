@@ -11,15 +11,16 @@ static const double game_library = 0.4;
 
 // Folders and namespaces that hold subsystems rather than being one.
 static const char *const containers[] = {
-    "src",    "source",     "sources",    "include", "inc",    "code",     "lib",    "libs",
-    "engine", "modules",    "runtime",    "deps",    "vendor", "external", "extern", "third_party",
-    "usr",    "thirdparty", "3rdparty",   "opt",     "local",  "build",    "_deps",  "tmp",
-    "systems", "subsystems", NULL};
+    "src",    "source",      "sources", "include",    "inc",        "code",   "lib",
+    "libs",   "engine",      "modules", "runtime",    "deps",       "vendor", "external",
+    "extern", "third_party", "usr",     "thirdparty", "3rdparty",   "opt",    "local",
+    "build",  "_deps",       "tmp",     "systems",    "subsystems", NULL};
 
 // First words that say what a function does, not whose it is.
-static const char *const verbs[] = {"add",  "alloc", "build", "create", "do",    "get",    "init",
-                                    "load", "make",  "new",   "on",     "parse", "read",   "run",
-                                    "set",  "setup", "spawn", "start",  "try",   "update", "operator", NULL};
+static const char *const verbs[] = {"add",   "alloc", "build", "check",  "process",  "create",
+                                    "do",    "get",   "init",  "load",   "make",     "new",
+                                    "on",    "parse", "read",  "run",    "set",      "setup",
+                                    "spawn", "start", "try",   "update", "operator", NULL};
 
 typedef struct {
     Calls *calls;
@@ -62,7 +63,8 @@ static void count_starts(Finder *finder, TestKind kind, const char *text) {
 
 static double share(const Finder *finder, TestKind kind, const char *text, size_t length) {
     g_autofree char *key = count_key(kind, text, length);
-    return GPOINTER_TO_UINT(g_hash_table_lookup(finder->counts, key)) / MAX(finder->totals[kind], 1);
+    return GPOINTER_TO_UINT(g_hash_table_lookup(finder->counts, key)) /
+           MAX(finder->totals[kind], 1);
 }
 
 // Takes over `name` and `pattern`.
@@ -140,7 +142,7 @@ static uint32_t prefix_family(Finder *finder, const char *name, bool namespace_o
             if (name[end] == '\0' || (colons == NULL && is_among(verbs, name, start, end))) {
                 break;
             }
-            size_t shown = end - start < 3 && name[end] == '_' ? end + 1 : end;
+            size_t shown = end - start == 1 && name[end] == '_' ? end + 1 : end;
             return family(finder, g_strndup(name + start, shown - start), TEST_PREFIX,
                           g_strndup(name, is_namespace ? end + 2 : end));
         }
@@ -184,9 +186,9 @@ static void count_game_function(Finder *finder, const Function *function) {
     // The share of files with the same prefix is kept under the kind that has no other use here.
     const char *slash = strrchr(function->path, '/');
     const char *bar = strchr(slash != NULL ? slash : function->path, '_');
-    g_autofree char *files =
-        bar != NULL ? g_strndup(function->path, (size_t)(bar - function->path) + 1)
-                    : g_strdup(function->path);
+    g_autofree char *files = bar != NULL
+                                 ? g_strndup(function->path, (size_t)(bar - function->path) + 1)
+                                 : g_strdup(function->path);
     count_starts(finder, TEST_FUNCTION, files);
 }
 

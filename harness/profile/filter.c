@@ -30,7 +30,8 @@ static bool has_started(Filter *filter, const Event *event) {
     if (filter->start.unit == START_AT_SECOND) {
         return (double)event->time_us >= filter->start.number * 1e6;
     }
-    filter->marks += event->op == (filter->start.unit == START_AT_LEVEL ? EVENT_LEVEL : EVENT_FRAME);
+    filter->marks +=
+        event->op == (filter->start.unit == START_AT_LEVEL ? EVENT_LEVEL : EVENT_FRAME);
     return (double)filter->marks >= filter->start.number;
 }
 

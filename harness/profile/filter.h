@@ -9,8 +9,8 @@ typedef struct {
     Start start;
     const bool *sites; // true for those to leave out; may be NULL
     bool started;
-    uint64_t marks;         // of the kind that `start` counts
-    GArray *slots;          // bool: whether the block in it is left out
+    uint64_t marks; // of the kind that `start` counts
+    GArray *slots;  // bool: whether the block in it is left out
     IdMap threads;
     IdMap keys[2]; // of strings and of resources
     uint32_t thread;

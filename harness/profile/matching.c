@@ -15,7 +15,8 @@ static bool has_prefix(const char *name, const char *prefix) {
 
 // The pattern may match any run of whole folders and the file's name.
 static bool path_matches(const char *pattern, const char *path) {
-    g_autofree char *inside = g_strconcat(pattern, g_str_has_suffix(pattern, "/") ? "*" : "/*", NULL);
+    g_autofree char *inside =
+        g_strconcat(pattern, g_str_has_suffix(pattern, "/") ? "*" : "/*", NULL);
     for (const char *at = path; *at != '\0'; at++) {
         if ((at == path || at[-1] == '/') &&
             (pattern_matches(pattern, at) || pattern_matches(inside, at))) {
@@ -48,7 +49,8 @@ static bool call_passes(const Calls *calls, const Call *call, const Test *test, 
     for (uint32_t at = test->under ? 0 : call->origin; at < end; at++) {
         uint32_t number = calls_frame(calls, call, at)->function;
         if (verdicts[number] == UNTRIED) {
-            verdicts[number] = function_passes(calls_function(calls, number), test) ? PASSES : FAILS;
+            verdicts[number] =
+                function_passes(calls_function(calls, number), test) ? PASSES : FAILS;
         }
         if (verdicts[number] == PASSES) {
             return true;

@@ -57,7 +57,8 @@ void rule_write_subsystem(GString *text, const Rule *rule) {
 
 static const char *take_word(Parser *parser, const char *what) {
     if (*parser->next == NULL || **parser->next == '\0') {
-        FAIL(parser, "%s must follow '%s'", what, input_excerpt(parser->next[-1], strlen(parser->next[-1])).text);
+        FAIL(parser, "%s must follow '%s'", what,
+             input_excerpt(parser->next[-1], strlen(parser->next[-1])).text);
         return NULL;
     }
     return g_string_chunk_insert(parser->rules->words, *parser->next++);

@@ -158,8 +158,9 @@ void subsystems_assign(Subsystems *subsystems, const Catalog *catalog, const Sur
     for (guint i = 0; i < calls->list->len; i++) {
         uint32_t site = g_array_index(calls->list, Call, i).site;
         uint8_t lifetime = ruled[subsystems->of_site[site]];
-        subsystems->lifetimes[site] =
-            lifetime != LIFETIME_UNDECLARED ? lifetime : (uint8_t)catalog_site(catalog, site).lifetime;
+        subsystems->lifetimes[site] = lifetime != LIFETIME_UNDECLARED
+                                          ? lifetime
+                                          : (uint8_t)catalog_site(catalog, site).lifetime;
     }
 }
 

@@ -40,7 +40,8 @@ void survey_clear(Survey *survey);
 // In events. A block that is never freed lives to the end. The site has made a request.
 static inline double survey_mean_life(const Survey *survey, uint32_t site) {
     const SiteUse *use = &survey->sites[site];
-    return (double)(use->life + (use->requests - use->frees) * (survey->events + 1)) / (double)use->requests;
+    return (double)(use->life + (use->requests - use->frees) * (survey->events + 1)) /
+           (double)use->requests;
 }
 
 // By how much an event changes the live bytes, modulo 2^64.

@@ -100,7 +100,8 @@ static bool divide(Workload *workload, WorkloadOptions options, GError **error) 
     if (!take_survey(workload, error)) {
         return false;
     }
-    if (options.rules != NULL && workload->start.unit != START_AT_ONCE && workload->survey.events == 0) {
+    if (options.rules != NULL && workload->start.unit != START_AT_ONCE &&
+        workload->survey.events == 0) {
         const uint64_t *count = workload->survey.count;
         return input_error(error, options.rules->source, workload->start.line,
                            "this leaves nothing of %s, which has %" PRIu64 " levels and %" PRIu64

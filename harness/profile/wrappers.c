@@ -7,8 +7,9 @@ enum { SET_SIZE = 6, ROUNDS = 10, MAX_HELPERS = 2, MAX_CALL_SITES = 3, LINE_WIDT
 // Lighter wrappers change no subsystem, and a stripped game has hundreds.
 static const double min_weight = 0.002;
 
-static const char *const runtime_modules[] = {
-    "libc", "libm", "libdl", "libpthread", "libstdc++", "libc++", "libc++abi", "libgcc_s", "ld-linux*", NULL};
+static const char *const runtime_modules[] = {"libc",      "libm",   "libdl",     "libpthread",
+                                              "libstdc++", "libc++", "libc++abi", "libgcc_s",
+                                              "ld-linux*", NULL};
 static const char *const runtime_paths[] = {"/usr/include/*", "*/include/c++/*", NULL};
 static const char *const runtime_names[] = {
     "std::*", "__gnu_cxx::*", "__cxa_*", "boost::*", "eastl::*", "absl::*", "*operator new*", NULL};
@@ -162,8 +163,8 @@ static void advance(const Calls *calls, Probe *probe, const Evidence *all, const
     }
     for (; convicted[number] && probe->origin < above; probe->origin++) {
         uint32_t passed = calls_frame(calls, call, probe->origin)->function;
-        found[passed] |= convicted[passed] || (all[passed].weight >= min_weight &&
-                                               all[passed].callers.count == 1);
+        found[passed] |= convicted[passed] ||
+                         (all[passed].weight >= min_weight && all[passed].callers.count == 1);
     }
     probe->at = above;
     probe->is_fresh = true;
@@ -211,7 +212,8 @@ void wrappers_discover(Calls *calls, const Rules *rules, GString *text) {
                 line_start = g_string_append_c(text, '\n')->len;
             }
             g_autofree char *pattern = pattern_literal(function->name);
-            rule_write_word(g_string_append(text, text->len == line_start ? "wrapper" : ""), pattern);
+            rule_write_word(g_string_append(text, text->len == line_start ? "wrapper" : ""),
+                            pattern);
         }
     }
     g_string_append(text, text->len > line_start ? "\n" : "");
