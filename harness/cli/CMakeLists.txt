@@ -5,6 +5,7 @@ set_target_properties(heapduel PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 target_link_libraries(heapduel PRIVATE
   hd_report
   hd_record
+  hd_table
   hd_support
 )
 

@@ -4,18 +4,13 @@
 #include "support/output.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 bool op_writer_open(OpWriter *writer, GError **error) {
-    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "heapduel-XXXXXX", NULL);
-    *writer = (OpWriter){.descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600), .used = 1};
+    *writer = (OpWriter){.descriptor = scratch_file_open(error), .used = 1};
     if (writer->descriptor < 0) {
-        return error_errno(error, "cannot make a temporary file in %s (set by TMPDIR)",
-                           g_get_tmp_dir());
+        return false;
     }
-    unlink(path);
     writer->chunk = g_new0(Op, CHUNK_WORDS + words_for(TRACE_MAX_STRING_SIZE) + 16);
     return true;
 }

@@ -168,3 +168,14 @@ bool output_save(const char *path, const void *bytes, size_t size, GError **erro
     return output != NULL && output_write(output, bytes, size, error) &&
            output_commit(output, error);
 }
+
+int scratch_file_open(GError **error) {
+    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "heapduel-XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
+    if (descriptor < 0) {
+        error_errno(error, "cannot make a temporary file in %s (set by TMPDIR)", g_get_tmp_dir());
+    } else {
+        unlink(path);
+    }
+    return descriptor;
+}

@@ -27,5 +27,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Output, output_close)
 // Open, write, commit and close in one.
 bool output_save(const char *path, const void *bytes, size_t size, GError **error);
 
+// A nameless file in the temporary folder, or -1.
+int scratch_file_open(GError **error);
+
 // Writes all of `bytes` to a descriptor; false leaves the cause in errno.
 bool write_fully(int descriptor, const void *bytes, size_t size);

@@ -2,5 +2,5 @@
 # Packages: supertux. Loads each level of the first world and saves it again.
 mkdir levels
 cp /usr/share/games/supertux2/levels/world1/*.stl levels/
-record -- supertux2 --disable-music --disable-sound --renderer sdl --userdir "$PWD/profile" \
+record --level-files '*.stl' -- supertux2 --disable-music --disable-sound --renderer sdl --userdir "$PWD/profile" \
   --repository-url file:///none --resave "$PWD"/levels/*.stl

@@ -1,0 +1,1 @@
+heapduel_stage(table SOURCES load.c LINK hd_trace heapduel::allocators)

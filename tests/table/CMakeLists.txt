@@ -1,0 +1,1 @@
+heapduel_test(table SOURCES test_table.c LINK test_cli)
