@@ -33,7 +33,7 @@ struct Body {
 
 APART void step(int tick) {
     std::vector<Body> bodies;
-    for (int i = 0; i < 20 + tick % 7; i++) {
+    while (bodies.size() < 20 + static_cast<size_t>(tick % 7)) {
         bodies.push_back({});
     }
     core::Box<Body>().fill();
