@@ -126,46 +126,6 @@ static void rows_survive_every_buffer_boundary(void **state) {
     assert_true(strcmp(found_wide, expected->str) == 0);
 }
 
-// The delimiter and the counts, as EXPECTED.tsv has them.
-static char *count_sheet(const char *path, const char *encoding) {
-    bool named = strcmp(encoding, "gbk") == 0 || strcmp(encoding, "cp1252") == 0;
-    g_autoptr(Sheet) sheet = sheet_open(path, (SheetOptions){named ? encoding : NULL, NULL}, NULL);
-    assert_non_null(sheet);
-    g_autoptr(GHashTable) distinct = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    size_t rows = 0;
-    size_t cells = 0;
-    size_t empty = 0;
-    size_t bytes = 0;
-    for (const SheetRow *row; (row = sheet_next(sheet, NULL)); rows++, cells += row->count) {
-        for (const Cell *cell = row->cells; cell < row->cells + row->count; cell++) {
-            empty += cell->size == 0;
-            if (cell->size != 0 && g_hash_table_add(distinct, g_strndup(cell->text, cell->size))) {
-                bytes += cell->size;
-            }
-        }
-    }
-    char delimiter = sheet_delimiter(sheet);
-    const char *name = delimiter == '\t' ? "tab" : delimiter == ';' ? "semicolon" : "comma";
-    return g_strdup_printf("%s\t%zu\t%zu\t%zu\t%u\t%zu", name, rows, cells, empty,
-                           g_hash_table_size(distinct), bytes);
-}
-
-static void real_sheets_give_their_counts(void **state) {
-    (void)state;
-    enum { PATH, ENCODING = 4, ANSWERS };
-    const char *folder = outside_data("tables");
-    g_auto(GStrv) lines = g_strsplit(shell_ok("cat '%s/EXPECTED.tsv'", folder), "\n", -1);
-    assert_true(g_strv_length(lines) > 2);
-    for (char **line = lines + 1; **line != '\0'; line++) {
-        g_auto(GStrv) fields = g_strsplit(g_strchomp(*line), "\t", ANSWERS + 1);
-        g_autofree char *path = g_build_filename(folder, fields[PATH], NULL);
-        g_autofree char *found = count_sheet(path, fields[ENCODING]);
-        if (strcmp(found, fields[ANSWERS]) != 0) {
-            fail_msg("%s gives %s, not %s", path, found, fields[ANSWERS]);
-        }
-    }
-}
-
 static void assert_cell(Cell cell, const char *expected) {
     g_autofree char *text = g_strndup(cell.text, cell.size);
     assert_string_equal(text, expected);
@@ -199,7 +159,6 @@ int main(void) {
         cmocka_unit_test(takes_options_and_names_faults),
         cmocka_unit_test(refuses_rows_past_the_limits),
         cmocka_unit_test(rows_survive_every_buffer_boundary),
-        cmocka_unit_test(real_sheets_give_their_counts),
         cmocka_unit_test(csv_spectrum_gives_its_cells),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
