@@ -19,7 +19,7 @@ typedef struct {
     TraceStatus status; // the first that was not TRACE_ADDED
     TableCounts *counts;
     hd_strings seen;
-    uint64_t next_id;
+    uint64_t tables;
     uint32_t structure_site;
     uint32_t cell_sites[LENGTH_CLASSES];
 } Loader;
@@ -32,16 +32,17 @@ static uint32_t site_for(TraceWriter *writer, const char *subsystem) {
 
 static void emit(Loader *loader, TraceEntry entry) {
     entry.new_id = entry.id;
+    entry.lasting = entry.id == 0;
     entry.touched = TOUCHED_UNKNOWN;
     if (loader->writer != NULL && loader->status == TRACE_ADDED) {
         loader->status = trace_writer_add(loader->writer, &entry);
     }
 }
 
-static uint64_t emit_pointers(Loader *loader, EventOp op, uint64_t id, uint64_t count) {
+// Only a table's array of rows, which grows, has an id.
+static void emit_pointers(Loader *loader, EventOp op, uint64_t id, uint64_t count) {
     emit(loader,
          (TraceEntry){op, id, .size = count * POINTER_BYTES, .site = loader->structure_site});
-    return id;
 }
 
 static void load_cell(Loader *loader, Cell cell) {
@@ -58,8 +59,8 @@ static void load_cell(Loader *loader, Cell cell) {
     counts->distinct_strings += is_new;
     counts->distinct_bytes += is_new ? cell.size : 0;
     loader->status = identity == NULL ? TRACE_PAST_LIMIT : loader->status;
-    emit(loader, (TraceEntry){EVENT_STRING, loader->next_id++, .size = cell.size,
-                              .key = (uintptr_t)identity, .site = loader->cell_sites[class]});
+    emit(loader, (TraceEntry){EVENT_STRING, .size = cell.size, .key = (uintptr_t)identity,
+                              .site = loader->cell_sites[class]});
 }
 
 static bool load_sheet(Loader *loader, const char *path, SheetOptions options, GError **error) {
@@ -68,13 +69,14 @@ static bool load_sheet(Loader *loader, const char *path, SheetOptions options, G
         return false;
     }
     uint64_t capacity = FIRST_ROW_CAPACITY;
-    uint64_t table = emit_pointers(loader, EVENT_ALLOC, loader->next_id++, capacity);
+    uint64_t table = ++loader->tables;
+    emit_pointers(loader, EVENT_ALLOC, table, capacity);
     const SheetRow *row;
     for (uint64_t rows = 0; (row = sheet_next(sheet, error)) != NULL; rows++) {
         if (rows == capacity) {
             emit_pointers(loader, EVENT_REALLOC, table, capacity *= 2);
         }
-        emit_pointers(loader, EVENT_ALLOC, loader->next_id++, row->count);
+        emit_pointers(loader, EVENT_ALLOC, 0, row->count);
         for (size_t i = 0; i < row->count; i++) {
             load_cell(loader, row->cells[i]);
         }
@@ -92,7 +94,7 @@ static bool load_sheet(Loader *loader, const char *path, SheetOptions options, G
 bool table_load(char **paths, SheetOptions options, TraceWriter *writer, TableCounts *counts,
                 GError **error) {
     *counts = (TableCounts){0};
-    Loader loader = {.writer = writer, .counts = counts, .next_id = 1};
+    Loader loader = {.writer = writer, .counts = counts};
     for (size_t class = 0; writer != NULL && class < LENGTH_CLASSES; class ++) {
         loader.structure_site = site_for(writer, "tables and rows");
         loader.cell_sites[class] = site_for(writer, length_classes[class].name);

@@ -14,6 +14,7 @@ enum { FIRST_CHUNK_EVENTS = 512 };
 
 struct TraceWriter {
     IdMap live;
+    uint64_t lasting; // live blocks that have no id
     Serials serials;
     IdMap shapes; // to their tokens
     uint32_t shape_count;
@@ -231,20 +232,24 @@ static bool put_key(TraceWriter *writer, const TraceEntry *entry) {
 }
 
 static inline TraceStatus add_request(TraceWriter *writer, const TraceEntry *entry) {
-    IdEntry *block = id_map_find(&writer->live, entry->id);
-    if (block->value != 0) {
+    IdEntry *block = entry->lasting ? NULL : id_map_find(&writer->live, entry->id);
+    if (block != NULL && block->value != 0) {
         return TRACE_ID_LIVE;
     }
     if (entry->size > TRACE_MAX_BLOCK_SIZE || entry->align > TRACE_MAX_ALIGN ||
-        (entry->align & (entry->align - 1)) != 0 || writer->live.count == TRACE_MAX_LIVE_BLOCKS ||
+        (entry->align & (entry->align - 1)) != 0 ||
+        writer->live.count + writer->lasting == TRACE_MAX_LIVE_BLOCKS ||
         (entry->op != EVENT_ALLOC && !put_key(writer, entry))) {
         return TRACE_PAST_LIMIT;
     }
     uint64_t align_log2 = entry->align == 0 ? 0 : (uint64_t)__builtin_ctzll(entry->align);
     put_shape(writer, entry,
               entry->op | (entry->zeroed ? SHAPE_ZEROED : 0) | align_log2 << SHAPE_ALIGN_SHIFT);
-    id_map_fill(&writer->live, block, entry->id,
-                start_block(writer, entry, entry->op == EVENT_ALLOC));
+    uint64_t value = start_block(writer, entry, entry->op == EVENT_ALLOC);
+    if (block != NULL) {
+        id_map_fill(&writer->live, block, entry->id, value);
+    }
+    writer->lasting += entry->lasting;
     return TRACE_ADDED;
 }
 

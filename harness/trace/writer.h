@@ -21,6 +21,7 @@ typedef struct {
     uint64_t key;     // string, resource: any identity, such as a hash; level: a catalog name
     uint32_t site;    // request or realloc
     bool zeroed;
+    bool lasting; // request: it will never be resized or freed, so it needs no id and no memory
 } TraceEntry;
 
 typedef enum {
