@@ -1,0 +1,21 @@
+# model_game(NAME HEADER [SOURCE...]): the game with HEADER behind memory.h, in the build's top folder.
+function(model_game name header)
+  set(sources battle.c level.c main.c scenes.c sheet.c world.c)
+  list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/)
+  add_executable(${name} ${sources} ${ARGN})
+  target_compile_definitions(${name} PRIVATE MODEL_MEMORY="${header}")
+  target_link_libraries(${name} PRIVATE heapduel::annotate m)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endfunction()
+
+model_game(heapduel-model memory_annotated.h)
+heapduel_target(heapduel-model UNSANITIZED)
+
+foreach(strategy malloc roheap pool zone strings lru)
+  set(game heapduel-model-${strategy})
+  string(TOUPPER ${strategy} constant)
+  model_game(${game} memory_native.h memory_native.c)
+  heapduel_target(${game})
+  target_compile_definitions(${game} PRIVATE MODEL_STRATEGY=ON_${constant})
+  target_link_libraries(${game} PRIVATE heapduel::allocators)
+endforeach()
