@@ -161,13 +161,25 @@ GPtrArray *contender_parse_list(const char *list, bool with_strategies, uint64_t
     return g_steal_pointer(&contenders);
 }
 
+// An ROHeap is given back whole, so a game keeps one for each lifetime.
+static void offer_everything(Routing *routing, const UnitSpec *spec, const Survey *survey) {
+    uint8_t unit_of[] = {NO_UNIT, NO_UNIT, NO_UNIT, NO_UNIT};
+    for (uint32_t site = 0; site < routing->site_count; site++) {
+        Route *route = &routing->of_site[site];
+        bool apart = spec->strategy == STRATEGY_ROHEAP && route->lifetime != LIFETIME_UNDECLARED;
+        uint8_t *unit = &unit_of[apart ? route->lifetime : LIFETIME_LEVEL];
+        if (*unit == NO_UNIT && survey->sites[site].requests > 0) {
+            *unit = (uint8_t)routing->unit_count;
+            routing->units[routing->unit_count++] = *spec;
+        }
+        route->unit = *unit;
+    }
+}
+
 Routing *contender_route(const Contender *contender, Workload *workload, GError **error) {
     Routing *routing = routing_new(workload);
     if (contender->has_strategy) {
-        routing->units[routing->unit_count++] = contender->unit;
-        for (uint32_t site = 0; site < routing->site_count; site++) {
-            routing->of_site[site].unit = 0;
-        }
+        offer_everything(routing, &contender->unit, &workload->survey);
     }
     if (!routing_make_safe(routing, workload, error)) {
         g_clear_pointer(&routing, routing_free);

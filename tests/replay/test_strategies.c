@@ -50,6 +50,7 @@ static void the_zone_places_by_declared_lifetime(void **state) {
     assert_int_equal(number_at(row, "units.0.level_peak_bytes"), 3200);
     assert_int_equal(number_at(row, "units.0.temp_peak_bytes"), 1600);
     assert_near(number_at(row, "served_share"), 6.0 / 7, 1e-6);
+    assert_int_equal(json_array_size(member(run_rows("t.hdt -b roheap"), "0.units")), 3);
 }
 
 static void a_pool_serves_small_blocks_that_stay_on_its_thread(void **state) {
