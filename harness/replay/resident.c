@@ -15,10 +15,17 @@ uint64_t resident_quick(int statm) {
     return (resident - shared) * (uint64_t)getpagesize();
 }
 
-uint64_t resident_exact(int smaps_rollup) {
-    static const char field[] = "\nAnonymous:";
+static uint64_t read_field(int smaps_rollup, const char *field) {
     char text[2048] = {0};
     const char *line =
         pread(smaps_rollup, text, sizeof text - 1, 0) > 0 ? strstr(text, field) : NULL;
     return line != NULL ? strtoull(line + strlen(field), NULL, 10) * 1024 : 0;
+}
+
+uint64_t resident_exact(int smaps_rollup) {
+    return read_field(smaps_rollup, "\nAnonymous:");
+}
+
+uint64_t resident_in_huge_pages(int smaps_rollup) {
+    return read_field(smaps_rollup, "\nAnonHugePages:");
 }

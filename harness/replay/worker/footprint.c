@@ -31,7 +31,9 @@ void footprint_start(void) {
     step_events = shape->events / TIMELINE_POINTS;
     step_events = step_events < MOST_EVENTS_UNREAD ? step_events : MOST_EVENTS_UNREAD;
     resident_exact(smaps_rollup); // once unheeded, to touch the stack that reading needs
-    shared->report.start_up_bytes = resident_exact(smaps_rollup);
+    // A huge page that start-up has touched is mostly room for the blocks to come.
+    shared->report.start_up_bytes =
+        resident_exact(smaps_rollup) - resident_in_huge_pages(smaps_rollup);
 }
 
 static uint64_t above_start(uint64_t resident) {
