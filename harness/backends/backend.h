@@ -26,7 +26,8 @@ typedef struct {
     X(SOURCE_ZONE_LEVEL)                                                                           \
     X(SOURCE_ZONE_TEMP)                                                                            \
     X(SOURCE_STRINGS)                                                                              \
-    X(SOURCE_LRU)
+    X(SOURCE_LRU)                                                                                  \
+    X(SOURCE_OWN)
 #define AS_ENUMERATOR(source) source,
 typedef enum { EACH_SOURCE(AS_ENUMERATOR) SOURCE_COUNT } Source;
 
@@ -35,8 +36,10 @@ typedef enum { EACH_SOURCE(AS_ENUMERATOR) SOURCE_COUNT } Source;
 #define BUMP_ONLY_SOURCES (BIT(SOURCE_ROHEAP) | BIT(SOURCE_ZONE_GLOBAL) | BIT(SOURCE_ZONE_LEVEL))
 // Several live blocks may be the same memory.
 #define SHARED_SOURCES (BIT(SOURCE_STRINGS) | BIT(SOURCE_LRU))
+// A block has a handle, unless the base allocator stood in for the source.
+#define HANDLE_SOURCES (BIT(SOURCE_LRU) | BIT(SOURCE_OWN))
 // A free is told the size.
-#define SIZED_SOURCES (BIT(SOURCE_POOL) | BIT(SOURCE_ZONE_TEMP))
+#define SIZED_SOURCES (BIT(SOURCE_POOL) | BIT(SOURCE_ZONE_TEMP) | BIT(SOURCE_OWN))
 
 #define DEFAULT_ALIGN HD_ALIGN
 enum { MAX_UNITS = 64, MAX_PARAMETERS = 2, RESOURCE_NAME_LENGTH = 24 };
@@ -57,6 +60,7 @@ typedef enum {
     STRATEGY_STRINGS,
     STRATEGY_LRU,
     STRATEGY_COUNT,
+    STRATEGY_OWN = STRATEGY_COUNT, // a user's, which has a path instead of a name
 } StrategyId;
 
 // Each strategy's parameters. 0 picks the default.
@@ -123,11 +127,15 @@ typedef struct {
 } Strategy;
 
 extern const Allocator *const allocators[]; // NULL-terminated; the first is the default base
-extern const Strategy *const strategies[STRATEGY_COUNT];
+extern const Strategy *const strategies[STRATEGY_OWN + 1];
 
 // An index, or -1. Letter case does not matter.
 int allocator_find(const char *name);
 int strategy_find(const char *name);
+
+#define OWN_STRATEGY_SYMBOL "heapduel_backend"
+// In the worker. Returns NULL, or why the library cannot be used.
+const char *own_strategy_load(const char *path);
 
 // For the backends' own use.
 #define ANY_KIND (BIT(EVENT_ALLOC) | BIT(EVENT_STRING) | BIT(EVENT_RESOURCE))

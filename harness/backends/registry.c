@@ -4,15 +4,16 @@
 #include <strings.h>
 
 extern const Allocator glibc_allocator, jemalloc_allocator, mimalloc_allocator, tcmalloc_allocator;
-extern const Strategy roheap_strategy, pool_strategy, zone_strategy, strings_strategy, lru_strategy;
+extern const Strategy roheap_strategy, pool_strategy, zone_strategy, strings_strategy, lru_strategy,
+    own_strategy;
 
 const Allocator *const allocators[] = {&glibc_allocator, &jemalloc_allocator, &mimalloc_allocator,
                                        &tcmalloc_allocator, NULL};
 
-const Strategy *const strategies[STRATEGY_COUNT] = {
+const Strategy *const strategies[STRATEGY_OWN + 1] = {
     [STRATEGY_ROHEAP] = &roheap_strategy, [STRATEGY_POOL] = &pool_strategy,
     [STRATEGY_ZONE] = &zone_strategy,     [STRATEGY_STRINGS] = &strings_strategy,
-    [STRATEGY_LRU] = &lru_strategy,
+    [STRATEGY_LRU] = &lru_strategy,       [STRATEGY_OWN] = &own_strategy,
 };
 
 int allocator_find(const char *name) {

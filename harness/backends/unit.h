@@ -4,6 +4,7 @@
 
 #include "backends/backend.h"
 
+#include <heapduel/backend.h>
 #include <heapduel/lru.h>
 #include <heapduel/strings.h>
 #include <heapduel/zone.h>
@@ -18,11 +19,18 @@ typedef struct {
     uint64_t refused, refused_bytes;
 } Cache;
 
+typedef struct {
+    hd_backend calls;
+    void *state;
+    uint64_t refused, refused_bytes;
+} OwnStrategy;
+
 struct Unit {
     union {
         _Alignas(64) hd_poolset pools;
         hd_zone zone;
         Cache cache;
+        OwnStrategy own;
         struct {
             hd_roheap heap;
             hd_strings strings;
@@ -57,8 +65,24 @@ static inline void *aligned_from_base(size_t size, size_t align) {
                                                                                           : NULL;
 }
 
-// An `align` of 0 asks for what malloc would give.
-static ALWAYS_INLINE void *unit_take(Unit *unit, Source source, size_t size, size_t align) {
+static ALWAYS_INLINE void *take_from_base(size_t size, size_t align) {
+    return align <= 1 ? malloc(size) : aligned_from_base(size, align);
+}
+
+// The handle is NULL for a block that it declined.
+static inline void *take_from_own(OwnStrategy *own, size_t size, size_t align, void **handle) {
+    *handle = own->calls.alloc(own->state, size, align != 0 ? align : natural_align(size));
+    if (*handle != NULL) {
+        return *handle;
+    }
+    own->refused++;
+    own->refused_bytes += size;
+    return take_from_base(size, align);
+}
+
+// An `align` of 0 asks for what malloc would give. `handle` matters only for HANDLE_SOURCES.
+static ALWAYS_INLINE void *unit_take(Unit *unit, Source source, size_t size, size_t align,
+                                     void **handle) {
     size_t explicit_align = align != 0 ? align : DEFAULT_ALIGN;
     switch (source) {
     case SOURCE_POOL:
@@ -71,24 +95,26 @@ static ALWAYS_INLINE void *unit_take(Unit *unit, Source source, size_t size, siz
         return hd_zone_alloc_level(&unit->zone, size, explicit_align);
     case SOURCE_ZONE_TEMP:
         return hd_zone_alloc_temp(&unit->zone, size, explicit_align);
+    case SOURCE_OWN:
+        return take_from_own(&unit->own, size, align, handle);
     default:
-        return align <= 1 ? malloc(size) : aligned_from_base(size, align);
+        return take_from_base(size, align);
     }
 }
 
 // `size` includes the NUL.
-static ALWAYS_INLINE void *unit_take_text(Unit *unit, Source source, const char *text,
-                                          size_t size) {
+static ALWAYS_INLINE void *unit_take_text(Unit *unit, Source source, const char *text, size_t size,
+                                          void **handle) {
     if (source == SOURCE_STRINGS) {
         return (void *)hd_strings_intern(&unit->strings, text, size - 1);
     }
-    void *copy = unit_take(unit, source, size, 1);
+    void *copy = unit_take(unit, source, size, 1, handle);
     return copy != NULL ? memcpy(copy, text, size) : NULL;
 }
 
 static ALWAYS_INLINE void unit_give(Unit *unit, Source source, void *block, void *handle,
                                     size_t size) {
-    if (source == SOURCE_BASE || (source == SOURCE_LRU && handle == NULL)) {
+    if (source == SOURCE_BASE || ((BIT(source) & HANDLE_SOURCES) != 0 && handle == NULL)) {
         free(block);
     } else if (source == SOURCE_POOL) {
         hd_poolset_free(&unit->pools, block, size);
@@ -98,5 +124,7 @@ static ALWAYS_INLINE void unit_give(Unit *unit, Source source, void *block, void
         hd_strings_release(&unit->strings, block);
     } else if (source == SOURCE_LRU) {
         hd_lru_release(&unit->cache.lru, handle);
+    } else if (source == SOURCE_OWN) {
+        unit->own.calls.free(unit->own.state, block, size);
     }
 }

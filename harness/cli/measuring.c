@@ -13,12 +13,26 @@
 
 #define NOT_GIVEN G_MININT
 
-MeasuringOptions measuring = {.repetitions = NOT_GIVEN, .time_budget = NOT_GIVEN};
+MeasuringOptions measuring = {
+    .repetitions = NOT_GIVEN, .time_budget = NOT_GIVEN, .load_seek = NOT_GIVEN};
 
 bool measuring_size(const char *option, const char *text, uint64_t *bytes, GError **error) {
     return text == NULL || (text_parse_bytes(text, bytes) && *bytes <= TRACE_MAX_BLOCK_SIZE) ||
            error_usage(error, "%s: '%s' is not a size such as 64MiB, of at most 1TiB", option,
                        text);
+}
+
+bool measuring_load_model(LoadModel *model, GError **error) {
+    *model = DEFAULT_LOAD_MODEL;
+    uint64_t rate = (uint64_t)model->bytes_a_second;
+    if (!measuring_size("--load-rate", measuring.load_rate, &rate, error)) {
+        return false;
+    }
+    model->bytes_a_second = (double)rate;
+    model->seek_seconds =
+        measuring.load_seek != NOT_GIVEN ? measuring.load_seek / 1000 : model->seek_seconds;
+    return (rate > 0 && model->seek_seconds >= 0 && isfinite(model->seek_seconds)) ||
+           error_usage(error, "--load-rate must be above 0, and --load-seek 0 or more");
 }
 
 bool measuring_options(DuelOptions *options, double default_seconds, GError **error) {
@@ -36,7 +50,8 @@ bool measuring_options(DuelOptions *options, double default_seconds, GError **er
     if (!(options->limits.budget_seconds > 0)) {
         return error_usage(error, "--time-budget is a number of seconds above 0");
     }
-    return measuring_size("--memory-cap", measuring.memory_cap, &options->memory_cap, error);
+    return measuring_load_model(&(LoadModel){0}, error) &&
+           measuring_size("--memory-cap", measuring.memory_cap, &options->memory_cap, error);
 }
 
 GPtrArray *measuring_contenders(const char *otherwise, bool with_strategies, GError **error) {
@@ -81,6 +96,26 @@ int measuring_end(Output *output, json_t *results, GError **error) {
     return results_status(results, measuring.backends != NULL);
 }
 
+static bool add_miss_curve(const Duel *duel, json_t *entry, GError **error) {
+    for (guint i = 0; i < duel->rows->len; i++) {
+        const UnitSpec *unit = ((const Row *)duel->rows->pdata[i])->units;
+        if (unit->strategy != STRATEGY_LRU) {
+            continue;
+        }
+        CacheScope scope = {.one_budget = unit->parameters[LRU_BUDGET]};
+        CacheStudy study;
+        LoadModel model;
+        if (!measuring_load_model(&model, error) ||
+            !cache_study(duel->workload, scope, &study, error)) {
+            return false;
+        }
+        json_object_set_new(entry, "cache", cache_study_json(&study, model));
+        terminal_print_cache(json_object_get(entry, "cache"), scope.one_budget);
+        break;
+    }
+    return true;
+}
+
 bool measuring_duel(Workload *workload, GPtrArray *contenders, DuelOptions options, json_t *results,
                     GError **error) {
     if (workload->survey.events == 0) {
@@ -95,6 +130,7 @@ bool measuring_duel(Workload *workload, GPtrArray *contenders, DuelOptions optio
     json_t *entry = duel_add_to_results(duel, results);
     json_object_set_new(entry, "subsystems", profile_json(profile));
     terminal_print_duel(results, entry, first_row);
+    bool added = add_miss_curve(duel, entry, error);
     fflush(stdout);
-    return true;
+    return added;
 }

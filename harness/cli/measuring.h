@@ -1,6 +1,7 @@
 // What the commands that measure have in common: their options and their results file.
 #pragma once
 
+#include "measure/cache.h"
 #include "measure/duel.h"
 #include "support/output.h"
 
@@ -12,6 +13,8 @@ typedef struct {
     gboolean huge_pages;
     char *memory_cap;
     char *cache_budget;
+    double load_seek;
+    char *load_rate;
     gboolean paced;
     gboolean verify;
 } MeasuringOptions;
@@ -49,13 +52,27 @@ extern MeasuringOptions measuring;
          "Let every allocator use transparent huge pages",                                         \
          NULL},
 #define REPLAY_OPTIONS                                                                             \
-    {"memory-cap",                                                                                 \
+    {"load-seek",                                                                                  \
      0,                                                                                            \
      0,                                                                                            \
-     G_OPTION_ARG_FILENAME,                                                                        \
-     &measuring.memory_cap,                                                                        \
-     "A backend that needs more is unfit (default: 4 times the peak live bytes)",                  \
-     "SIZE"},                                                                                      \
+     G_OPTION_ARG_DOUBLE,                                                                          \
+     &measuring.load_seek,                                                                         \
+     "What each load of a resource is taken to cost (default: 0.1)",                               \
+     "MS"},                                                                                        \
+        {"load-rate",                                                                              \
+         0,                                                                                        \
+         0,                                                                                        \
+         G_OPTION_ARG_FILENAME,                                                                    \
+         &measuring.load_rate,                                                                     \
+         "And how much it loads a second (default: 500MB)",                                        \
+         "SIZE"},                                                                                  \
+        {"memory-cap",                                                                             \
+         0,                                                                                        \
+         0,                                                                                        \
+         G_OPTION_ARG_FILENAME,                                                                    \
+         &measuring.memory_cap,                                                                    \
+         "A backend that needs more is unfit (default: 4 times the peak live bytes)",              \
+         "SIZE"},                                                                                  \
         {"cache-budget",                                                                           \
          0,                                                                                        \
          0,                                                                                        \
@@ -68,6 +85,7 @@ extern MeasuringOptions measuring;
 bool measuring_options(DuelOptions *options, double default_seconds, GError **error);
 // The backends asked for, or `otherwise`; if that is NULL, all that are built in.
 GPtrArray *measuring_contenders(const char *otherwise, bool with_strategies, GError **error);
+bool measuring_load_model(LoadModel *model, GError **error);
 // Reads a size option, leaving `bytes` alone if `text` is NULL.
 bool measuring_size(const char *option, const char *text, uint64_t *bytes, GError **error);
 

@@ -1,3 +1,3 @@
 heapduel_stage(measure
-  SOURCES contender.c duel.c duel_json.c gbench.cpp laps.c machine.c race.c results.c statistics.c
-  LINK hd_replay benchmark::benchmark)
+  SOURCES cache.c contender.c duel.c duel_json.c gbench.cpp laps.c library.c machine.c race.c results.c statistics.c
+  LINK hd_replay benchmark::benchmark PkgConfig::ELF)

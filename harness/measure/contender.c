@@ -1,5 +1,6 @@
 #include "measure/contender.h"
 
+#include "measure/library.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -111,6 +112,10 @@ static bool parse(Contender *contender, uint64_t cache_budget, GError **error) {
         return false;
     }
     int strategy = strategy_find(parts[0]);
+    if (strategy < 0 && library_defines(parts[0], OWN_STRATEGY_SYMBOL)) {
+        strategy = STRATEGY_OWN;
+        contender->own_strategy = g_canonicalize_filename(parts[0], NULL);
+    }
     if (strategy < 0) {
         return parse_base(contender, contender->name, error);
     }
@@ -134,6 +139,7 @@ Contender *contender_parse(const char *text, uint64_t cache_budget, GError **err
 
 void contender_free(Contender *contender) {
     base_clear(&contender->base);
+    g_free(contender->own_strategy);
     g_free(contender->name);
     g_free(contender);
 }

@@ -11,6 +11,7 @@ typedef struct {
     Base base;
     bool has_strategy; // one unit is offered every request
     UnitSpec unit;
+    char *own_strategy; // the path of its shared object, for STRATEGY_OWN
 } Contender;
 
 // Reads one backend: ALLOCATOR, a library's path or STRATEGY[+BASE]. Each part may be followed by

@@ -109,7 +109,9 @@ static bool run_pass(const Duel *duel, Row *row, const OpList *list, Pass pass, 
     }
     OpList own = *list;
     memcpy(own.shape.units, row->units, sizeof row->units);
-    return launch(&row->contender->base, &own, pass, duel->settings, report, laps) ||
+    LaunchSettings settings = duel->settings;
+    settings.own_strategy = row->contender->own_strategy;
+    return launch(&row->contender->base, &own, pass, settings, report, laps) ||
            (!interrupted() && rule_out(row, report->outcome, report->reason));
 }
 
@@ -257,9 +259,10 @@ Duel *duel_run(Workload *workload, GPtrArray *contenders, DuelOptions options, G
             return NULL;
         }
     }
-    duel->settings =
-        (LaunchSettings){options.memory_cap != 0 ? options.memory_cap : default_memory_cap(duel),
-                         options.huge_pages, options.paced};
+    duel->settings = (LaunchSettings){
+        .memory_cap = options.memory_cap != 0 ? options.memory_cap : default_memory_cap(duel),
+        .huge_pages = options.huge_pages,
+        .paced = options.paced};
     for (guint i = 0; i < duel->courses->len; i++) {
         if (!prepare_course(duel, duel->courses->pdata[i], error)) {
             return NULL;

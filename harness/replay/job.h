@@ -20,8 +20,9 @@ typedef enum {
 
 typedef struct {
     Pass pass;
-    int allocator;          // index in `allocators`, or -1 for a user's library
-    char library[PATH_MAX]; // who must serve malloc
+    int allocator;               // index in `allocators`, or -1 for a user's library
+    char library[PATH_MAX];      // who must serve malloc
+    char own_strategy[PATH_MAX]; // or ""
     bool huge_pages;
     bool paced; // wait for the recorded time, instead of showing it to the allocator
     uint64_t memory_cap;

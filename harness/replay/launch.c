@@ -149,6 +149,9 @@ bool launch(const Base *base, const OpList *list, Pass pass, LaunchSettings sett
                  .memory_cap = settings.memory_cap,
                  .shape = list->shape};
     g_strlcpy(job->library, base->library, sizeof job->library);
+    if (settings.own_strategy != NULL) {
+        g_strlcpy(job->own_strategy, settings.own_strategy, sizeof job->own_strategy);
+    }
     g_autoptr(GError) error = NULL;
     if (spawn(&worker, base, descriptor, list->descriptor, &error)) {
         judge(&worker, watch(&worker), report);

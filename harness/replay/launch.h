@@ -9,6 +9,7 @@ typedef struct {
     uint64_t memory_cap;
     bool huge_pages;
     bool paced;
+    const char *own_strategy; // the path of the list's STRATEGY_OWN, if it has one
 } LaunchSettings;
 
 // Finds the base's library and proves that it serves malloc. The report says how that went.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdint.h>
 
 #define INFERRED_STRINGS_CAVEAT                                                                    \
     "Strings were found by their contents and the game may write to them, so savings from "        \
@@ -13,6 +14,8 @@ void terminal_print_duel(const json_t *results, const json_t *workload, size_t f
 void terminal_print_heading(const json_t *workload);
 // What `info` shows, from what `info --json` gives.
 void terminal_print_profile(const json_t *info);
+// A workload's `cache`; `budget` is the one that was measured.
+void terminal_print_cache(const json_t *cache, uint64_t budget);
 // What the columns mean; printed once, after the tables.
 void terminal_print_legend(void);
 

@@ -109,6 +109,25 @@ static void threads_matter_only_for_what_a_strategy_would_serve(void **state) {
     assert_int_equal(number_at(rows, "2.misses"), 2);
 }
 
+static void the_miss_curve_stands_beside_the_simple_policies(void **state) {
+    (void)state;
+    generate_trace("t.hdt", "op,id,size,key",
+                   "for (i = 0; i < 24; i++) { if (i %% 8 == 0) print \"level,,,\";"
+                   "print \"resource\", 1, 1000, \"r\" i %% 4; print \"free,1,,\" }");
+    shell_ok("heapduel run t.hdt -n 1 -b lru --cache-budget 3999 --load-seek 1 --load-rate 1MB -o "
+             "r.json");
+    json_t *results = member(parse_json(shell_ok("cat r.json")), "heapduel");
+    json_t *cache = member(results, "workloads.0.cache");
+    assert_int_equal(number_at(cache, "each_time.misses"), 24);
+    assert_int_equal(number_at(cache, "each_time.memory_bytes"), 1000);
+    assert_int_equal(number_at(cache, "once_a_level.misses"), 12);
+    assert_near(number_at(cache, "keep_everything.saved_load_ns"), 20 * 2e6, 1);
+    assert_int_equal(number_at(cache, "curve.31.memory_bytes"), 3999);
+    assert_int_equal(number_at(cache, "curve.31.misses"), 24); // a cycle one byte too long
+    assert_int_equal(number_at(results, "rows.0.misses"), 24);
+    assert_int_equal(number_at(cache, "curve.32.misses"), 4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(regions_are_reused_after_a_level),
@@ -117,6 +136,7 @@ int main(void) {
         cmocka_unit_test(a_pool_serves_small_blocks_that_stay_on_its_thread),
         cmocka_unit_test(short_strings_stay_distinct),
         cmocka_unit_test(threads_matter_only_for_what_a_strategy_would_serve),
+        cmocka_unit_test(the_miss_curve_stands_beside_the_simple_policies),
         cmocka_unit_test(only_equal_strings_are_shared),
         cmocka_unit_test(the_cache_counts_misses_and_never_evicts_what_is_held),
     };

@@ -23,6 +23,21 @@ static void every_backend_keeps_blocks_whole(void **state) {
     }
 }
 
+static void the_example_of_an_own_strategy_serves_what_it_accepts(void **state) {
+    (void)state;
+    shell_ok("cp '%s' own.so", FREE_LIST);
+    write_random_trace("t.csv", 9, 5000, 1);
+    shell_ok("heapduel import --format csv t.csv -o t.hdt");
+    assert_string_equal(string_at(run_rows("t.hdt --verify -b ./own.so+mimalloc"), "0.base.name"),
+                        "mimalloc");
+    import_trace(
+        "t.hdt",
+        "op,id,size\nalloc,1,64\nalloc,2,65\nrealloc,2,1\nrealloc,1,70\nfree,1,\nfree,2,\n");
+    json_t *rows = run_rows("t.hdt --verify -b ./own.so");
+    assert_near(number_at(rows, "0.served_share"), 0.5, 0);
+    assert_near(number_at(rows, "0.served_byte_share"), 65.0 / 200, 1e-9);
+}
+
 static json_t *rows_with_fault(const char *fault, int status) {
     import_trace("t.hdt", "op,id,size,zeroed\n"
                           "alloc,1,1234,\nalloc,2,1234,\nalloc,3,1234,1\n"
@@ -91,6 +106,7 @@ static void inherited_allocator_settings_do_not_reach_workers(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_backend_keeps_blocks_whole),
+        cmocka_unit_test(the_example_of_an_own_strategy_serves_what_it_accepts),
         cmocka_unit_test(the_verifier_finds_each_fault),
         cmocka_unit_test(a_bad_worker_costs_its_own_row_alone),
         cmocka_unit_test(a_library_must_prove_that_it_serves_malloc),

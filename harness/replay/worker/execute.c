@@ -41,9 +41,15 @@ static ALWAYS_INLINE void touch_ends(const Step *step, volatile char *block) {
     }
 }
 
+static ALWAYS_INLINE void **handle_of(const Step *step, Source source) {
+    return (BIT(source) & HANDLE_SOURCES) != 0 ? &machine.handles[step->op->slot] : NULL;
+}
+
 static ALWAYS_INLINE void take(const Step *step, Source source) {
     Unit *unit = &step->units[step->op->unit];
-    void *block = step->floor ? step->nowhere : unit_take(unit, source, step->size, step->align);
+    void *block = step->floor
+                      ? step->nowhere
+                      : unit_take(unit, source, step->size, step->align, handle_of(step, source));
     touch_ends(step, keep(step, source, block));
 }
 
@@ -52,8 +58,9 @@ static ALWAYS_INLINE void give(const Step *step, Source source) {
     if (step->floor) {
         __asm__ volatile("" : : "r"(block));
     } else {
-        void *handle = source == SOURCE_LRU ? machine.handles[step->op->slot] : NULL;
-        unit_give(&step->units[step->op->unit], source, block, handle, step->size);
+        void **handle = handle_of(step, source);
+        unit_give(&step->units[step->op->unit], source, block, handle != NULL ? *handle : NULL,
+                  step->size);
     }
 }
 
@@ -62,7 +69,7 @@ static ALWAYS_INLINE void take_text(Step *step, Source source) {
     const char *text = (const char *)step->next;
     keep(step, source,
          step->floor ? memcpy(step->nowhere, text, step->size)
-                     : unit_take_text(unit, source, text, step->size));
+                     : unit_take_text(unit, source, text, step->size, handle_of(step, source)));
     step->next += words_for(step->size);
 }
 
@@ -77,6 +84,11 @@ static ALWAYS_INLINE void move(const Step *step) {
     step->blocks[step->op->slot] =
         step->floor || step->size == 0 ? to : memcpy(to, from, step->size);
     step->blocks[SCRATCH_SLOT] = from;
+    if (machine.handles != NULL) {
+        void *handle = machine.handles[step->op->slot];
+        machine.handles[step->op->slot] = machine.handles[SCRATCH_SLOT];
+        machine.handles[SCRATCH_SLOT] = handle;
+    }
 }
 
 #define SOURCE_CASES(source)                                                                       \

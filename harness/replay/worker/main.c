@@ -68,6 +68,10 @@ static void prepare(const Job *job) {
     if (job->pass == PASS_FLOOR) {
         machine.nowhere = worker_table(shape->largest_chunk + SHORT_OP_LIMIT, sizeof(Op));
     }
+    const char *fault = job->own_strategy[0] != '\0' ? own_strategy_load(job->own_strategy) : NULL;
+    if (fault != NULL) {
+        worker_fail(OUTCOME_FAILED, "the strategy cannot be used: %s", fault);
+    }
     dl_iterate_phdr(fault_in_code, NULL);
     free(malloc(1)); // allocators set themselves up on first use
 }
