@@ -56,6 +56,11 @@ GPtrArray *calls_take(const Calls *calls, GPtrArray *open, const Rule *rule);
 // The origin's name for people. The call has a stack.
 char *calls_origin_name(const Calls *calls, const Call *call);
 
+static inline bool function_can_own(const Function *function) {
+    return !function->is_wrapper && function->family != 0 &&
+           !(function->named && g_str_equal(function->name, "main"));
+}
+
 static inline uint32_t calls_frame_number(const Calls *calls, const Call *call, uint32_t depth) {
     return g_array_index(calls->stacks, uint32_t, call->first + depth);
 }

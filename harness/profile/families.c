@@ -8,6 +8,8 @@
 // library with this share is the game itself.
 static const double whole_game = 0.7;
 static const double game_library = 0.4;
+// A folder or namespace with this share of them in inner ones holds subsystems.
+static const double many_inside = 0.4;
 
 // Folders and namespaces that hold subsystems rather than being one.
 static const char *const containers[] = {
@@ -27,6 +29,7 @@ typedef struct {
     GArray *families;
     GHashTable *numbers; // of families
     GHashTable *counts;  // functions, by the kind of test and the start of the text
+    GHashTable *inside;  // the same, of those in an inner folder or namespace
     double totals[TEST_DECLARED];
 } Finder;
 
@@ -51,20 +54,49 @@ static char *count_key(TestKind kind, const char *text, size_t length) {
     return g_strdup_printf("%d%.*s", kind, (int)length, text);
 }
 
+static void count_one(GHashTable *counts, TestKind kind, const char *text, size_t length) {
+    char *key = count_key(kind, text, length);
+    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, key));
+    g_hash_table_insert(counts, key, GUINT_TO_POINTER(count + 1));
+}
+
+// Tells a namespace from a class by its small letter, or by a class inside it.
+static bool starts_with_namespace(const char *name) {
+    const char *colons = strstr(name, "::");
+    return colons != NULL && (g_ascii_islower(name[0]) || strstr(colons + 2, "::") != NULL);
+}
+
+static bool goes_deeper(TestKind kind, const char *rest) {
+    if (kind == TEST_PREFIX) {
+        return g_str_has_prefix(rest, "::") && starts_with_namespace(rest + 2);
+    }
+    return kind == TEST_PATH && rest[0] == '/' && strchr(rest + 1, '/') != NULL;
+}
+
 static void count_starts(Finder *finder, TestKind kind, const char *text) {
     finder->totals[kind] += text[0] != '\0';
     for (size_t end = 0, parts = 0; text[end] != '\0' && parts < 32; parts++) {
         end = part_end(kind, text, end);
-        char *key = count_key(kind, text, end);
-        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(finder->counts, key));
-        g_hash_table_insert(finder->counts, key, GUINT_TO_POINTER(count + 1));
+        count_one(finder->counts, kind, text, end);
+        if (goes_deeper(kind, text + end)) {
+            count_one(finder->inside, kind, text, end);
+        }
     }
 }
 
-static double share(const Finder *finder, TestKind kind, const char *text, size_t length) {
+static double share_in(const Finder *finder, GHashTable *counts, TestKind kind, const char *text,
+                       size_t length) {
     g_autofree char *key = count_key(kind, text, length);
-    return GPOINTER_TO_UINT(g_hash_table_lookup(finder->counts, key)) /
-           MAX(finder->totals[kind], 1);
+    return GPOINTER_TO_UINT(g_hash_table_lookup(counts, key)) / MAX(finder->totals[kind], 1);
+}
+
+static double share(const Finder *finder, TestKind kind, const char *text, size_t length) {
+    return share_in(finder, finder->counts, kind, text, length);
+}
+
+static bool is_too_wide(const Finder *finder, TestKind kind, const char *text, size_t length) {
+    return share(finder, kind, text, length) >= whole_game ||
+           share_in(finder, finder->inside, kind, text, length) >= many_inside;
 }
 
 // Takes over `name` and `pattern`.
@@ -103,7 +135,7 @@ static uint32_t folder_family(Finder *finder, const char *path) {
             break;
         }
         if (end > start && !is_among(containers, path, start, end) &&
-            share(finder, TEST_PATH, path, end) < whole_game) {
+            !is_too_wide(finder, TEST_PATH, path, end)) {
             return path_family(finder, path, start, end, "");
         }
     }
@@ -130,15 +162,13 @@ static uint32_t file_family(Finder *finder, const char *path) {
 static uint32_t prefix_family(Finder *finder, const char *name, bool namespace_only) {
     for (size_t start = 0; name[start] != '\0';) {
         const char *colons = strstr(name + start, "::");
-        bool is_namespace =
-            colons != NULL && (g_ascii_islower(name[start]) || strstr(colons + 2, "::") != NULL);
+        bool is_namespace = starts_with_namespace(name + start);
         size_t end = is_namespace ? (size_t)(colons - name) : name_word_end(name, start);
         if (namespace_only && !is_namespace) {
             break;
         }
-        bool holds_more = is_namespace && strstr(colons + 2, "::") != NULL &&
-                          is_among(containers, name, start, end);
-        if (!holds_more && share(finder, TEST_PREFIX, name, end) < whole_game) {
+        bool is_container = is_namespace && is_among(containers, name, start, end);
+        if (!is_container && !is_too_wide(finder, TEST_PREFIX, name, end)) {
             if (name[end] == '\0' || (colons == NULL && is_among(verbs, name, start, end))) {
                 break;
             }
@@ -195,7 +225,8 @@ static void count_game_function(Finder *finder, const Function *function) {
 GArray *families_find(Calls *calls) {
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Finder finder = {calls, g_array_new(false, true, sizeof(Family)), numbers, counts, {0}};
+    g_autoptr(GHashTable) inside = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Finder finder = {calls, g_array_new(false, true, sizeof(Family)), numbers, counts, inside, {0}};
     g_array_set_size(finder.families, 1);
     for (guint i = 0; i < calls->functions->len; i++) {
         const Function *function = calls_function(calls, i);

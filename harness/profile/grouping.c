@@ -1,9 +1,12 @@
 #include "profile/grouping.h"
 
+#include "profile/purpose.h"
+
 #include <math.h>
 #include <string.h>
 
 enum { MAX_FAMILIES = 12, MAX_FAMILIES_OF_MANY = 6, MAX_GROUPS = 13, MAX_SPLITS = 6 };
+enum { MAX_PURPOSES = 2 }; // parted off one family
 
 static const double min_weight = 0.01; // of a subsystem, among many
 static const double max_cover = 0.25;  // what one caller may gather
@@ -82,11 +85,6 @@ static void tally(Grouper *grouper, uint32_t owner, double weight, double near, 
     }
 }
 
-static bool can_own(const Function *function) {
-    return !function->is_wrapper && function->family != 0 &&
-           !(function->named && strcmp(function->name, "main") == 0);
-}
-
 // The main loop and its like are above so much that they tell little.
 static bool is_trunk(const Grouper *grouper, uint32_t owner) {
     return owner < grouper->families->len && grouper->at_first[owner].weight > trunk_weight;
@@ -109,10 +107,10 @@ static Tally tally_lives(Grouper *grouper, const GPtrArray *members, uint32_t ow
         for (uint32_t at = call->origin + 1; at < call->depth; at++) {
             uint32_t number = calls_frame(calls, call, at)->function;
             const Function *function = calls_function(calls, number);
-            if (can_own(function) && function->family != own_family) {
+            if (function_can_own(function) && function->family != own_family) {
                 tally(grouper, function->family, call->weight, near, life);
                 near *= nearness;
-            } else if (can_own(function) && function->named && grouper->is_large) {
+            } else if (function_can_own(function) && function->named && grouper->is_large) {
                 tally(grouper, grouper->families->len + number, call->weight, near, life);
             }
         }
@@ -191,6 +189,19 @@ static void split_by_owner(Grouper *grouper, uint32_t family, GPtrArray *members
     }
 }
 
+static void split_by_purpose(Grouper *grouper, uint32_t family, GPtrArray *members) {
+    for (unsigned i = 0; i < MAX_PURPOSES; i++) {
+        uint32_t owner = purpose_odd_owner(grouper->calls, grouper->families->len, members);
+        if (owner == 0) {
+            return;
+        }
+        Rule whole = family_rule(family_at(grouper, family), false);
+        Rule rule = owner_rule(grouper, whole, family, owner);
+        g_ptr_array_unref(calls_take(grouper->calls, members, &rule));
+        write_rule(grouper, rule);
+    }
+}
+
 // The families that calls originate in, the heaviest first.
 static GArray *rank_origins(const Grouper *grouper, const GPtrArray *open) {
     g_autofree double *weights = g_new0(double, grouper->families->len);
@@ -226,6 +237,7 @@ static void group_by_origin(Grouper *grouper, GPtrArray *open) {
         Rule rule = family_rule(family, false);
         g_autoptr(GPtrArray) members = calls_take(grouper->calls, open, &rule);
         split_by_owner(grouper, ranked.family, members);
+        split_by_purpose(grouper, ranked.family, members);
         write_rule(grouper, rule);
         grouper->groups++;
     }
@@ -239,7 +251,7 @@ static void tally_nearness(Grouper *grouper, const GPtrArray *list, double sign)
         grouper->visit++;
         for (uint32_t at = call->origin; at < call->depth; at++) {
             const Function *function = calls_function_at(grouper->calls, call, at);
-            if (can_own(function)) {
+            if (function_can_own(function)) {
                 tally(grouper, function->family, sign * call->weight, value, 0);
                 value *= nearness;
             }

@@ -7,6 +7,9 @@
 // The program is shutting down once all but this share of its requests are behind it.
 enum { SHUT_DOWN_ONE_IN = 1000 };
 
+// In events. Slots come in no order, so most of a pass would be spent waiting for their blocks.
+enum { LOOK_AHEAD = 24 };
+
 typedef struct {
     uint32_t caller;
     uint32_t marks, levels; // passed when it was requested
@@ -137,6 +140,9 @@ static void add_block_event(Profiler *profiler, const Event *event) {
 static bool add_events(void *context, const Event *events, size_t count) {
     Profiler *profiler = context;
     for (const Event *event = events; event < events + count; event++) {
+        if (events + count - event > LOOK_AHEAD) {
+            __builtin_prefetch(&profiler->blocks[event[LOOK_AHEAD].slot]);
+        }
         if (!event_is_mark(event)) {
             add_block_event(profiler, event);
             continue;
@@ -208,7 +214,7 @@ Profile *profile_new(Workload *workload, GError **error) {
     profile->callers = g_array_new(FALSE, FALSE, sizeof(Caller));
     find_callers(profile);
 
-    g_autofree Block *blocks = g_new(Block, survey->slots);
+    g_autofree Block *blocks = g_new(Block, survey->slots + 1);
     g_autofree Running *running = g_new(Running, count);
     for (guint i = 0; i < count; i++) {
         running[i] = (Running){.newest = NO_SLOT};

@@ -26,6 +26,16 @@ static uint32_t number_of(Numbering *numbering, const char *text) {
     return GPOINTER_TO_UINT(number);
 }
 
+static void warn_of_idle_rule(const Rules *rules, const Rule *rule) {
+    bool tests_origin = false;
+    for (unsigned t = 0; t < rule->test_count; t++) {
+        tests_origin |= !rule->tests[t].under && rule->tests[t].kind != TEST_DECLARED;
+    }
+    notice("%s, line %u: this rule takes no block%s", rules->source, rule->line,
+           tests_origin ? "; without 'under', a test sees only the first frame that is no wrapper"
+                        : "");
+}
+
 static void apply_rules(const Calls *calls, GPtrArray *open, const Rules *rules, RuleKind kind,
                         bool warn) {
     for (guint i = 0; i < rules->list->len; i++) {
@@ -38,9 +48,7 @@ static void apply_rules(const Calls *calls, GPtrArray *open, const Rules *rules,
             ((Call *)taken->pdata[j])->rule = rule;
         }
         if (warn && taken->len == 0) {
-            notice("%s, line %u: this rule takes no block; without 'under', a test sees only the "
-                   "first frame that is no wrapper",
-                   rules->source, rule->line);
+            warn_of_idle_rule(rules, rule);
         }
     }
 }

@@ -1,4 +1,4 @@
-// What one pass over a trace tells: its totals, and who uses each site and thread.
+// What one pass over a trace tells: its totals, and how each site and thread is used.
 #pragma once
 
 #include "trace/event.h"
@@ -9,10 +9,7 @@ typedef struct {
     uint64_t requests;
     uint64_t bytes;
     uint64_t frees;
-    uint64_t life;        // the event numbers of its frees less those of its requests, modulo 2^64
-    uint32_t thread;      // the one that makes most of its requests, if any does
-    uint64_t lead;        // by at least how many requests it does
-    bool crosses_threads; // one of its blocks was freed or resized by another thread
+    uint64_t life; // the event numbers of its frees less those of its requests, modulo 2^64
 } SiteUse;
 
 typedef struct {
@@ -30,7 +27,6 @@ typedef struct {
     SiteUse *sites;
     GArray *thread_events; // uint64_t, by thread
     GArray *levels;        // LevelMark
-    GArray *slot_thread;   // uint32_t: who requested each live block
 } Survey;
 
 void survey_init(Survey *survey, uint32_t site_count);

@@ -2,6 +2,7 @@
 
 #include "profile/bundled.h"
 #include "profile/filter.h"
+#include "profile/read_ahead.h"
 #include "support/error.h"
 #include "support/interrupt.h"
 #include "support/json.h"
@@ -12,8 +13,6 @@
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
-
-enum { BATCH = 512 };
 
 // A file of that name comes first, so that a user's own trace is never taken for a bundled one.
 static char *find_trace(const char *name, GError **error) {
@@ -150,12 +149,14 @@ bool workload_scan(Workload *workload, const char *doing, EventSink sink, void *
     g_autofree char *label = g_strdup_printf("%s %s", doing, workload->name);
     double length = (double)trace_reader_length(workload->reader);
     double done = 0;
-    Event events[BATCH];
+    Event *events;
     GError *failure = NULL;
     g_autoptr(Filter) filter = filter_new(workload->start, workload->left_out);
-    trace_reader_rewind(workload->reader);
-    for (size_t count;
-         (count = trace_reader_read(workload->reader, events, BATCH, &failure)) > 0;) {
+    g_autoptr(ReadAhead) ahead = read_ahead_new(workload->reader, error);
+    if (ahead == NULL) {
+        return false;
+    }
+    for (size_t count; (count = read_ahead_next(ahead, &events, &failure)) > 0;) {
         if (interrupted()) {
             return error_set(error, "interrupted");
         }
@@ -188,6 +189,7 @@ json_t *workload_json(const Workload *workload) {
                   workload_kind(workload->header), "program", json_text(workload->header->program),
                   "trace_hash", hash, "complete", workload->header->incomplete == NULL,
                   "incomplete_because", workload->header->incomplete);
+    json_object_set_new(json, "strings_inferred", json_boolean(workload->header->strings_inferred));
     json_set_count(json, "events", survey->events);
     json_set_count(json, "allocs", survey->count[EVENT_ALLOC]);
     json_set_count(json, "reallocs", survey->count[EVENT_REALLOC]);

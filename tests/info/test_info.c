@@ -70,10 +70,24 @@ static void one_subsystem_can_be_duelled_alone(void **state) {
     assert_contains(shell("heapduel run t.hdt --subsystem wrld").err, "did you mean 'world'");
 }
 
+static void inferred_strings_come_with_their_caveat(void **state) {
+    (void)state;
+    import_trace("found.hdt", "op,id,size,key,strings_inferred\nstring,1,5,sword,yes\n");
+    import_trace("named.hdt", "op,id,size,key\nstring,1,5,sword\n");
+    json_t *found = parse_json(shell_ok("heapduel info found.hdt --json"));
+    json_t *named = parse_json(shell_ok("heapduel info named.hdt --json"));
+    assert_true(json_is_true(member(found, "strings_inferred")));
+    assert_true(json_is_false(member(named, "strings_inferred")));
+    assert_contains(shell_ok("heapduel info found.hdt"), "upper bound");
+    assert_contains(shell_ok("heapduel run found.hdt -b glibc,strings"), "upper bound");
+    assert_null(strstr(shell_ok("heapduel info named.hdt"), "upper bound"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_profile_counts_each_habit),
         cmocka_unit_test(one_subsystem_can_be_duelled_alone),
+        cmocka_unit_test(inferred_strings_come_with_their_caveat),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

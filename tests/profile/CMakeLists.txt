@@ -1,5 +1,6 @@
 heapduel_test(attribution SOURCES attribution.c LINK test_cli hd_profile)
 heapduel_test(attribution_rules SOURCES attribution_rules.c LINK test_cli hd_profile)
+heapduel_test(attribution_layouts SOURCES attribution_layouts.c LINK test_cli)
 target_compile_definitions(test_attribution PRIVATE SUBJECTS_DIR="${CMAKE_CURRENT_BINARY_DIR}")
 
 # attribution_subject(NAME SOURCE DEBUG_OPTION [LINK_OPTION...]): a program to record.

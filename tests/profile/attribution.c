@@ -20,12 +20,28 @@ static const char *subsystem_of(const Workload *workload, uint32_t site) {
     return workload->subsystems.names->pdata[workload->subsystems.of_site[site]];
 }
 
-static void assert_right(const Workload *workload) {
+static bool note_threads(void *thread_of_site, const Event *events, size_t count) {
+    for (const Event *event = events; event < events + count; event++) {
+        if (event_is_request(event)) {
+            ((uint32_t *)thread_of_site)[event->site] = event->thread;
+        }
+    }
+    return true;
+}
+
+static uint32_t *threads_by_site(Workload *workload) {
+    uint32_t *threads = g_new0(uint32_t, catalog_site_count(workload->catalog));
+    assert_true(workload_scan(workload, "reading", note_threads, threads, NULL));
+    return threads;
+}
+
+static void assert_right(Workload *workload) {
+    g_autofree uint32_t *threads = threads_by_site(workload);
     uint64_t right = 0;
     for (uint32_t site = 0; site < catalog_site_count(workload->catalog); site++) {
         const SiteUse *use = &workload->survey.sites[site];
-        if (use->requests > 0 && use->thread >= 1 && use->thread <= PARTS &&
-            g_str_equal(subsystem_of(workload, site), parts[use->thread - 1])) {
+        if (use->requests > 0 && threads[site] >= 1 && threads[site] <= PARTS &&
+            g_str_equal(subsystem_of(workload, site), parts[threads[site] - 1])) {
             right += use->requests;
         }
     }
@@ -47,13 +63,14 @@ static void finds_the_subsystems_and_its_rules_fit_another_recording(void **stat
 
 static void splits_a_stripped_program(G_GNUC_UNUSED void **state) {
     g_autoptr(Workload) workload = record("prefixes-stripped", "stripped.hdt", NULL);
+    g_autofree uint32_t *threads = threads_by_site(workload);
     g_autofree uint32_t *thread_of = g_new0(uint32_t, workload->subsystems.names->len);
     for (uint32_t site = 0; site < catalog_site_count(workload->catalog); site++) {
         const SiteUse *use = &workload->survey.sites[site];
         if (use->requests >= 100) {
             uint32_t *thread = &thread_of[workload->subsystems.of_site[site]];
-            assert_true(*thread == 0 || *thread == use->thread);
-            *thread = use->thread;
+            assert_true(*thread == 0 || *thread == threads[site]);
+            *thread = threads[site];
         }
     }
     assert_in_range(workload->subsystems.names->len, PARTS, 12);
