@@ -19,7 +19,9 @@ static void release_item(void *user, hd_lru_item *item) {
 
 // Only the zone takes memory before its first request, so the unused structures cost nothing.
 void native_start(void) {
-    hd_roheap_init(&native.heap, NULL);
+    for (size_t i = 0; i < LIFETIME_LIMIT; i++) {
+        hd_roheap_init(&native.heaps[i].heap, NULL);
+    }
     hd_poolset_init(&native.pools, &(hd_poolset_config){.max_size = POOL_SIZE_LIMIT});
     hd_strings_init(&native.strings, NULL);
     hd_lru_init(
@@ -31,7 +33,9 @@ void native_start(void) {
 }
 
 void native_stop(void) {
-    hd_roheap_free_all(&native.heap);
+    for (size_t i = 0; i < LIFETIME_LIMIT; i++) {
+        hd_roheap_free_all(&native.heaps[i].heap);
+    }
     hd_poolset_destroy(&native.pools);
     hd_strings_destroy(&native.strings);
     hd_lru_destroy(&native.cache);

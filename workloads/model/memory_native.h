@@ -13,9 +13,15 @@ typedef enum { ON_MALLOC, ON_ROHEAP, ON_POOL, ON_ZONE, ON_STRINGS, ON_LRU } Stra
 
 enum { POOL_SIZE_LIMIT = 256 };
 
+enum { LIFETIME_LIMIT = HD_LIVES_FRAME + 1 };
+
 typedef struct {
     hd_roheap heap;
-    size_t live_in_heap;
+    size_t live;
+} CountedHeap;
+
+typedef struct {
+    CountedHeap heaps[LIFETIME_LIMIT]; // by lifetime
     hd_poolset pools;
     hd_zone zone;
     hd_strings strings;
@@ -43,9 +49,21 @@ SEAM void memory_stop(void) {
     native_stop();
 }
 
+SEAM CountedHeap *heap_of(Subsystem subsystem) {
+    return &native.heaps[subsystem_lifetime(subsystem)];
+}
+
+SEAM void reset_empty_heaps(void) {
+    for (size_t i = 0; i < LIFETIME_LIMIT; i++) {
+        if (native.heaps[i].live == 0) {
+            hd_roheap_reset(&native.heaps[i].heap);
+        }
+    }
+}
+
 SEAM void memory_end_frame(void) {
-    if (runs(ON_ROHEAP) && native.live_in_heap == 0) {
-        hd_roheap_reset(&native.heap);
+    if (runs(ON_ROHEAP)) {
+        reset_empty_heaps();
     } else if (runs(ON_ZONE)) {
         hd_zone_clear_temp(&native.zone);
     }
@@ -72,8 +90,8 @@ SEAM void *take_from_zone(hd_lifetime lifetime, size_t size, size_t align) {
 
 SEAM void *take(Subsystem subsystem, size_t size, size_t align) {
     if (runs(ON_ROHEAP)) {
-        native.live_in_heap++;
-        return hd_roheap_alloc(&native.heap, size, align);
+        heap_of(subsystem)->live++;
+        return hd_roheap_alloc(&heap_of(subsystem)->heap, size, align);
     }
     if (runs(ON_ZONE)) {
         return take_from_zone(subsystem_lifetime(subsystem), size, align);
@@ -87,7 +105,7 @@ SEAM void *memory_alloc(Subsystem subsystem, size_t size) {
 
 SEAM void memory_free(Subsystem subsystem, void *block, size_t size) {
     if (runs(ON_ROHEAP)) {
-        native.live_in_heap--;
+        heap_of(subsystem)->live--;
     } else if (runs(ON_ZONE)) {
         if (subsystem_lifetime(subsystem) == HD_LIVES_FRAME) {
             hd_zone_pop_temp(&native.zone, block, size);
