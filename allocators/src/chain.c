@@ -49,6 +49,13 @@ size_t hd_chain_fit(const hd_backing *backing, size_t size, size_t align) {
     return hd_min(size, room - hd_min(room, chunk_overhead(align)));
 }
 
+static void append(hd_chain *chain, hd_chunk *chunk) {
+    chunk->next = NULL;
+    *(chain->last ? &chain->last->next : &chain->first) = chunk;
+    chain->last = chunk;
+    chain->bytes += chunk->end - chunk->begin;
+}
+
 hd_chunk *hd_chain_add(hd_chain *chain, const hd_backing *backing, size_t size, size_t align) {
     if (size > HD_SIZE_MAX || align > HD_SIZE_MAX - size) {
         return NULL;
@@ -61,9 +68,19 @@ hd_chunk *hd_chain_add(hd_chain *chain, const hd_backing *backing, size_t size, 
     uintptr_t begin = hd_align_up((uintptr_t)(chunk + 1), align);
     *chunk = (hd_chunk){.bytes = bytes, .begin = begin, .end = begin + size};
     hd_poison(chunk + 1, bytes - sizeof *chunk);
-    *(chain->last ? &chain->last->next : &chain->first) = chunk;
-    chain->last = chunk;
-    chain->bytes += size;
+    append(chain, chunk);
+    return chunk;
+}
+
+hd_chunk *hd_chain_move(hd_chain *to, hd_chain *from, hd_chunk *previous) {
+    hd_chunk **link = previous ? &previous->next : &from->first;
+    hd_chunk *chunk = *link;
+    *link = chunk->next;
+    if (from->last == chunk) {
+        from->last = previous;
+    }
+    from->bytes -= chunk->end - chunk->begin;
+    append(to, chunk);
     return chunk;
 }
 

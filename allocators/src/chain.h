@@ -53,6 +53,10 @@ size_t hd_chain_fit(const hd_backing *backing, size_t size, size_t align);
 
 /* Appends a chunk with a poisoned payload of `size` bytes, or returns NULL. */
 hd_chunk *hd_chain_add(hd_chain *chain, const hd_backing *backing, size_t size, size_t align);
+
+/* Moves the chunk after `previous`, or the first if that is NULL, to the end of `to`. */
+hd_chunk *hd_chain_move(hd_chain *to, hd_chain *from, hd_chunk *previous);
+
 void hd_chain_poison(const hd_chain *chain);
 void hd_chain_free(hd_chain *chain, const hd_backing *backing);
 

@@ -3,7 +3,7 @@
 #include "chain.h"
 #include "debug.h"
 
-enum { FIRST_PAGE_SIZE = 1024 };
+enum { FIRST_PAGE_SIZE = 1024, SPARES_SEARCHED = 64 };
 
 void hd_roheap_init(hd_roheap *heap, const hd_roheap_config *config) {
     *heap = (hd_roheap){.page_size = HD_ROHEAP_PAGE_SIZE};
@@ -26,8 +26,21 @@ static void open_page(hd_roheap *heap, hd_chunk *page) {
     heap->end = page ? page->end : 0;
 }
 
+/* Only the same size will do: a looser fit strands memory, and on mixed sizes costs more faults. */
+static hd_chunk *large_chunk(hd_roheap *heap, size_t size, size_t align) {
+    hd_chunk *previous = NULL;
+    hd_chunk *spare = heap->spares.first;
+    for (int i = 0; spare && i < SPARES_SEARCHED; i++, previous = spare, spare = spare->next) {
+        if (spare->end - spare->begin == size && spare->begin % align == 0) {
+            return hd_chain_move(&heap->large, &heap->spares, previous);
+        }
+    }
+    hd_chain_free(&heap->spares, &heap->backing);
+    return hd_chain_add(&heap->large, &heap->backing, size, align);
+}
+
 static void *alloc_large(hd_roheap *heap, size_t size, size_t align) {
-    hd_chunk *chunk = hd_chain_add(&heap->large, &heap->backing, size, align);
+    hd_chunk *chunk = large_chunk(heap, size, align);
     if (!chunk) {
         return NULL;
     }
@@ -43,6 +56,7 @@ static hd_chunk *next_page(hd_roheap *heap, size_t needed) {
             return page;
         }
     }
+    hd_chain_free(&heap->spares, &heap->backing);
     const hd_chunk *last = heap->pages.last;
     size_t size = last ? (last->end - last->begin) * 2 : FIRST_PAGE_SIZE;
     size = hd_chain_fit(&heap->backing, hd_min(size, heap->page_size), HD_ALIGN);
@@ -80,15 +94,22 @@ void *hd_roheap_alloc_slow(hd_roheap *heap, size_t size, size_t align) {
 }
 
 void hd_roheap_reset(hd_roheap *heap) {
+    if (used(heap) == 0) {
+        return;
+    }
     heap->peak = hd_max(heap->peak, used(heap));
     heap->used_elsewhere = 0;
-    hd_chain_free(&heap->large, &heap->backing);
+    hd_chain_free(&heap->spares, &heap->backing);
+    heap->spares = heap->large;
+    heap->large = (hd_chain){0};
+    hd_chain_poison(&heap->spares);
     hd_chain_poison(&heap->pages);
     open_page(heap, heap->pages.first);
 }
 
 void hd_roheap_free_all(hd_roheap *heap) {
     hd_roheap_reset(heap);
+    hd_chain_free(&heap->spares, &heap->backing);
     hd_chain_free(&heap->pages, &heap->backing);
     open_page(heap, NULL);
 }
@@ -96,12 +117,13 @@ void hd_roheap_free_all(hd_roheap *heap) {
 hd_stats hd_roheap_stats(const hd_roheap *heap) {
     return (hd_stats){.used = used(heap),
                       .peak = hd_max(heap->peak, used(heap)),
-                      .capacity = heap->pages.bytes + heap->large.bytes,
+                      .capacity = heap->pages.bytes + heap->large.bytes + heap->spares.bytes,
                       .failures = heap->failures};
 }
 
 bool hd_roheap_check(const hd_roheap *heap) {
-    if (!hd_chain_check(&heap->pages, heap->page) || !hd_chain_check(&heap->large, NULL)) {
+    if (!hd_chain_check(&heap->pages, heap->page) || !hd_chain_check(&heap->large, NULL) ||
+        !hd_chain_check(&heap->spares, NULL)) {
         return false;
     }
     const hd_chunk *page = heap->page;

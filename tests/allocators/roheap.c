@@ -1,6 +1,7 @@
 #include "model.h"
 
 #include <heapduel/roheap.h>
+#include <string.h>
 
 static void scenario(Source *source, uint64_t seed) {
     static const size_t page_sizes[] = {0, 100, 1000, 4096};
@@ -44,7 +45,7 @@ static void follows_its_model(void **state) {
     with_every_failure(scenario);
 }
 
-static void reset_keeps_pages_but_not_large_blocks(void **state) {
+static void reset_keeps_pages(void **state) {
     (void)state;
     Source source = {0};
     hd_roheap heap;
@@ -58,13 +59,54 @@ static void reset_keeps_pages_but_not_large_blocks(void **state) {
         hd_roheap_reset(&heap);
     }
     assert_int_equal(source.requests, requests);
-    size_t pages = source.live_bytes;
     char *first = hd_roheap_alloc(&heap, 8, 8);
     assert_non_null(hd_roheap_alloc(&heap, 4097, 8));
     assert_ptr_equal(hd_roheap_alloc(&heap, 8, 8), first + 8);
-    hd_roheap_reset(&heap);
-    assert_int_equal(source.live_bytes, pages);
     hd_roheap_free_all(&heap);
+}
+
+static void reuses_large_blocks_of_the_same_size(void **state) {
+    (void)state;
+    Source source = {0};
+    hd_roheap heap;
+    hd_roheap_init(&heap, &(hd_roheap_config){4096, source_backing(&source)});
+    static const size_t sizes[] = {5000, 6000, 7000};
+    void *blocks[COUNT_OF(sizes)];
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        blocks[i] = hd_roheap_alloc(&heap, sizes[i], 8);
+    }
+    hd_roheap_reset(&heap);
+    hd_roheap_reset(&heap);
+    assert_detects(hd_roheap_check(&heap), heap.spares.bytes, 1);
+    for (size_t i = COUNT_OF(sizes) - 1; i > 0; i--) {
+        assert_ptr_equal(hd_roheap_alloc(&heap, sizes[i], 8), blocks[i]);
+        memset(blocks[i], 1, sizes[i]);
+        assert_true(hd_roheap_check(&heap));
+    }
+    assert_int_equal(source.requests, COUNT_OF(sizes));
+    assert_int_equal(hd_roheap_stats(&heap).capacity, 18000);
+    hd_roheap_reset(&heap);
+    assert_int_equal(hd_roheap_stats(&heap).capacity, 13000);
+    assert_int_equal((uintptr_t)hd_roheap_alloc(&heap, 6000, 256) % 256, 0);
+    hd_roheap_free_all(&heap);
+    assert_int_equal(source.live_bytes, 0);
+}
+
+static void spares_make_way_for_other_requests(void **state) {
+    (void)state;
+    static char memory[10000];
+    static const size_t next_sizes[] = {9001, 4000};
+    hd_buffer buffer;
+    hd_roheap heap;
+    hd_roheap_init(&heap,
+                   &(hd_roheap_config){4096, hd_buffer_backing(&buffer, memory, sizeof memory)});
+    for (size_t i = 0; i < COUNT_OF(next_sizes); i++) {
+        assert_non_null(hd_roheap_alloc(&heap, 9000, 8));
+        hd_roheap_reset(&heap);
+        assert_non_null(hd_roheap_alloc(&heap, next_sizes[i], 8));
+        assert_int_equal(hd_roheap_stats(&heap).capacity, next_sizes[i]);
+        hd_roheap_free_all(&heap);
+    }
 }
 
 static void starts_small_and_packs_text(void **state) {
@@ -122,7 +164,9 @@ static void check_detects_corruption(void **state) {
 int test_roheap(void) {
     const struct CMUnitTest roheap[] = {
         cmocka_unit_test(follows_its_model),
-        cmocka_unit_test(reset_keeps_pages_but_not_large_blocks),
+        cmocka_unit_test(reset_keeps_pages),
+        cmocka_unit_test(reuses_large_blocks_of_the_same_size),
+        cmocka_unit_test(spares_make_way_for_other_requests),
         cmocka_unit_test(starts_small_and_packs_text),
         cmocka_unit_test(refuses_impossible_requests),
         cmocka_unit_test(check_detects_corruption),

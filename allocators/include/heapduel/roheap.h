@@ -31,6 +31,7 @@ typedef struct hd_roheap { /* private */
     uintptr_t cursor, end;
     struct hd_chunk *page;
     hd_chain pages, large;
+    hd_chain spares; /* large blocks from before the last reset */
     size_t page_size;
     size_t used_elsewhere; /* in earlier pages and large blocks */
     size_t peak;
@@ -41,7 +42,10 @@ typedef struct hd_roheap { /* private */
 /* Takes no memory yet. `config` may be NULL. */
 void hd_roheap_init(hd_roheap *heap, const hd_roheap_config *config);
 
-/* Drops every block. Keeps the pages for reuse, and frees blocks that were larger than a page. */
+/* Drops every block, and keeps the pages for reuse. Blocks larger than a page become spares, for
+ * requests of the same size. Spares are freed before the heap asks its backing for anything, so
+ * they never raise its peak capacity, and at the next reset. Resetting an empty heap does nothing.
+ */
 void hd_roheap_reset(hd_roheap *heap);
 
 /* Drops every block and gives all memory back. The heap can be used again, or forgotten. */

@@ -33,8 +33,10 @@ int main(int argc, char **argv) {
     hd_roheap heap;
     hd_roheap_init(&heap, NULL);
     char *block = used(hd_roheap_alloc(&heap, 32, 0));
+    char *large = used(hd_roheap_alloc(&heap, HD_ROHEAP_PAGE_SIZE + 1, 0));
     hd_roheap_reset(&heap);
     read_if("roheap", block);
+    read_if("spare", large);
     hd_roheap_free_all(&heap);
 
     hd_pool pool;
