@@ -121,6 +121,7 @@ bool measuring_duel(Workload *workload, GPtrArray *contenders, DuelOptions optio
     if (workload->survey.events == 0) {
         return error_set(error, "%s has no events to replay", workload->name);
     }
+    options.layout = true;
     g_autoptr(Profile) profile = profile_new(workload, error);
     g_autoptr(Duel) duel = profile != NULL ? duel_run(workload, contenders, options, error) : NULL;
     if (duel == NULL) {

@@ -1,5 +1,6 @@
 #include "measure/duel.h"
 
+#include "measure/layout_plan.h"
 #include "measure/machine.h"
 #include "support/error.h"
 #include "support/interrupt.h"
@@ -21,6 +22,7 @@ static void row_free(void *item) {
     g_free(row->reason);
     g_free(row->library_path);
     g_free(row->version);
+    g_free(row->layout);
     g_free(row);
 }
 
@@ -34,6 +36,7 @@ static void course_free(void *item) {
 void duel_free(Duel *duel) {
     g_ptr_array_unref(duel->rows);
     g_ptr_array_unref(duel->courses);
+    g_free(duel->layout);
     g_free(duel);
 }
 
@@ -146,6 +149,7 @@ static void check_footprint(Row *row) {
 
 static void inspect_row(const Duel *duel, Row *row, const OpList *inspected) {
     size_zones(duel, row);
+    row->layout = duel->layout != NULL ? g_memdup2(duel->layout, duel->layout->size) : NULL;
     Report report;
     if (run_pass(duel, row, inspected, PASS_MEMORY, &report, NULL)) {
         row->memory = report.memory;
@@ -159,13 +163,14 @@ static void inspect_row(const Duel *duel, Row *row, const OpList *inspected) {
 }
 
 static bool prepare_course(Duel *duel, Course *course, GError **error) {
-    CompileOptions options = {false, duel->settings.memory_cap, duel->options.warm_up_events};
+    CompileOptions options = {false, duel->settings.memory_cap, duel->options.warm_up_events, NULL};
     course->list = compile(duel->workload, course->routing, options, error);
     if (course->list == NULL) {
         return false;
     }
     g_autoptr(OpList) inspected = NULL;
     options.inspected = true;
+    options.layout = duel->layout;
     if (course->list->unfit == NULL &&
         (inspected = compile(duel->workload, course->routing, options, error)) == NULL) {
         return false;
@@ -262,7 +267,11 @@ Duel *duel_run(Workload *workload, GPtrArray *contenders, DuelOptions options, G
     duel->settings = (LaunchSettings){
         .memory_cap = options.memory_cap != 0 ? options.memory_cap : default_memory_cap(duel),
         .huge_pages = options.huge_pages,
-        .paced = options.paced};
+        .paced = options.paced,
+        NULL};
+    if (options.layout && (duel->layout = layout_plan(workload, error)) == NULL) {
+        return NULL;
+    }
     for (guint i = 0; i < duel->courses->len; i++) {
         if (!prepare_course(duel, duel->courses->pdata[i], error)) {
             return NULL;

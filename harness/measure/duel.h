@@ -13,6 +13,7 @@ typedef struct {
     bool paced;
     bool verify;             // also check every block, in a pass of its own
     uint64_t warm_up_events; // replayed but not timed
+    bool layout;             // the memory pass also looks at where the blocks lie
 } DuelOptions;
 
 // Rows that route alike share one compiled list and one floor.
@@ -33,6 +34,7 @@ typedef struct {
     Tally tallies[MAX_UNITS];
     uint64_t start_up_bytes;
     MemoryReport memory;
+    Layout *layout; // NULL unless the options ask for it
     Entrant entrant;
     GArray *page_faults; // double, one a repetition
     uint64_t disturbed_runs;
@@ -46,6 +48,7 @@ typedef struct {
     double alpha;       // the chance of error of each interval
     GPtrArray *rows;    // Row, in the contenders' order; the first is the baseline
     GPtrArray *courses; // Course
+    Layout *layout;     // the questions, which each row copies
 } Duel;
 
 // A row's failure is part of the result. An error means that nothing could be measured.

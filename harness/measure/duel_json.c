@@ -1,5 +1,6 @@
 #include "measure/duel_json.h"
 
+#include "measure/layout_json.h"
 #include "measure/results.h"
 #include "support/json.h"
 #include "support/text.h"
@@ -180,6 +181,9 @@ static void add_row(const Duel *duel, const Row *row, json_t *results) {
         add_times(json, row, duel);
         add_service(json, row, results);
         add_memory(json, row, &workload->survey);
+        if (row->layout != NULL) {
+            layout_add_to_row(row->layout, workload, json);
+        }
     }
 }
 

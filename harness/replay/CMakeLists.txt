@@ -5,7 +5,8 @@ heapduel_stage(replay
 
 add_executable(heapduel-worker resident.c synthetic.c
   worker/baton.c worker/clock.c worker/drive.c worker/execute.c worker/footprint.c
-  worker/inspect.c worker/main.c worker/prove.c worker/verify.c)
+  worker/inspect.c worker/main.c worker/pages.c worker/placement.c
+  worker/prove.c worker/verify.c)
 heapduel_target(heapduel-worker UNSANITIZED)
 target_link_libraries(heapduel-worker PRIVATE hd_backends Threads::Threads ${CMAKE_DL_LIBS})
 # Otherwise the compiler may drop or merge the very calls that are being measured.

@@ -20,6 +20,7 @@ typedef struct {
     uint64_t *events_left; // by thread
     uint32_t thread;
     uint64_t frames;
+    uint64_t drops;
     uint64_t next_tick_us;
 } Compiler;
 
@@ -57,7 +58,17 @@ static void add_mark(Compiler *compiler, EventOp mark) {
     compiler->list->shape.marks++;
 }
 
+static void add_drops(Compiler *compiler) {
+    const Layout *layout = compiler->options.layout;
+    for (; layout != NULL && compiler->drops < layout->drop_count &&
+           layout->drops[compiler->drops].event <= compiler->list->shape.events;
+         compiler->drops++) {
+        add_op(compiler, (Op){.kind = OP_DROPPED});
+    }
+}
+
 static void add_block_event(Compiler *compiler, const Event *event) {
+    add_drops(compiler);
     if (event->thread != compiler->thread) {
         bool ends = compiler->thread != 0 && compiler->events_left[compiler->thread] == 0;
         add_op(compiler, (Op){.kind = OP_SWITCH, .size = ends, .slot = event->thread});
@@ -156,6 +167,7 @@ OpList *compile(Workload *workload, const Routing *routing, CompileOptions optio
     compiler.events_left = g_memdup2(threads->data, threads->len * sizeof(uint64_t));
 
     bool scanned = scan(workload, &compiler, error);
+    add_drops(&compiler);
     bool written = lowering_finish(&compiler.lowering, scanned ? error : NULL);
     list->shape.largest_chunk = compiler.lowering.writer.largest_chunk;
     list->totals = ledger_totals(compiler.ledger);

@@ -1,6 +1,7 @@
 // Turns a workload and a routing into an op list.
 #pragma once
 
+#include "replay/layout.h"
 #include "replay/ledger.h"
 #include "replay/ops.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     bool inspected;
     uint64_t memory_cap;
     uint64_t warm_up_events; // these are replayed but not timed
+    const Layout *layout;    // whose drops the inspector is shown, or NULL
 } CompileOptions;
 
 typedef struct {

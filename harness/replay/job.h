@@ -24,7 +24,8 @@ typedef struct {
     char library[PATH_MAX];      // who must serve malloc
     char own_strategy[PATH_MAX]; // or ""
     bool huge_pages;
-    bool paced; // wait for the recorded time, instead of showing it to the allocator
+    bool paced;  // wait for the recorded time, instead of showing it to the allocator
+    bool layout; // a Layout stands in place of the laps
     uint64_t memory_cap;
     ListShape shape;
 } Job;

@@ -128,8 +128,9 @@ static void judge(Worker *worker, int status, Report *report) {
 
 bool launch(const Base *base, const OpList *list, Pass pass, LaunchSettings settings,
             Report *report, Lap *laps) {
+    Layout *layout = pass == PASS_MEMORY ? settings.layout : NULL;
     size_t lap_bytes = laps != NULL ? list->shape.marks * sizeof *laps : 0;
-    size_t size = sizeof(Shared) + lap_bytes;
+    size_t size = sizeof(Shared) + lap_bytes + (layout != NULL ? layout->size : 0);
     int descriptor = memfd_create("heapduel-job", MFD_CLOEXEC);
     Worker worker = {.shared = MAP_FAILED};
     if (descriptor >= 0 && ftruncate(descriptor, (off_t)size) == 0) {
@@ -148,6 +149,10 @@ bool launch(const Base *base, const OpList *list, Pass pass, LaunchSettings sett
                  .paced = settings.paced && pass == PASS_MEMORY,
                  .memory_cap = settings.memory_cap,
                  .shape = list->shape};
+    if (layout != NULL) {
+        job->layout = true;
+        memcpy(worker.shared->laps, layout, layout->size);
+    }
     g_strlcpy(job->library, base->library, sizeof job->library);
     if (settings.own_strategy != NULL) {
         g_strlcpy(job->own_strategy, settings.own_strategy, sizeof job->own_strategy);
@@ -160,6 +165,9 @@ bool launch(const Base *base, const OpList *list, Pass pass, LaunchSettings sett
     }
     if (laps != NULL) {
         memcpy(laps, worker.shared->laps, lap_bytes);
+    }
+    if (layout != NULL && report->outcome == OUTCOME_OK) {
+        memcpy(layout, worker.shared->laps, layout->size);
     }
     munmap(worker.shared, size);
     close(descriptor);

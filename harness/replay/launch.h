@@ -10,6 +10,7 @@ typedef struct {
     bool huge_pages;
     bool paced;
     const char *own_strategy; // the path of the list's STRATEGY_OWN, if it has one
+    Layout *layout;           // for PASS_MEMORY to fill in, or NULL
 } LaunchSettings;
 
 // Finds the base's library and proves that it serves malloc. The report says how that went.

@@ -27,6 +27,7 @@ typedef enum {
     OP_CLOCK,   // the game's time in microseconds follows
     OP_ADOPT,   // inspected lists only, after a block is made: Adoption follows
     OP_RETIRE,  // inspected lists only, before a block is resized or freed
+    OP_DROPPED, // inspected lists only: one of the Layout's drops
     OP_FRAME,
     OP_LEVEL,
     // These stop the clock.

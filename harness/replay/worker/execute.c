@@ -228,6 +228,9 @@ static ALWAYS_INLINE const Op *perform_rare(const Op *op, bool floor) {
     case OP_RETIRE:
         inspect_retire(op->slot);
         return op + 1;
+    case OP_DROPPED:
+        inspect_drop();
+        return op + 1;
     case OP_FRAME:
     case OP_LEVEL:
         return shared->job.pass == PASS_LAPS ? NULL : op + 1;

@@ -73,7 +73,7 @@ static bool is_due(const Reading *now) {
     return bytes_unread >= step_bytes || now->event - last_event > step_events;
 }
 
-void footprint_after_request(const Reading *now, uint64_t size) {
+bool footprint_after_request(const Reading *now, uint64_t size) {
     bytes_unread += size;
     bool at_live_peak = !seen_live_peak && now->live_bytes == shared->job.shape.peak_live_bytes;
     seen_live_peak |= at_live_peak;
@@ -82,6 +82,7 @@ void footprint_after_request(const Reading *now, uint64_t size) {
     } else if (is_due(now)) {
         take_reading(now, false);
     }
+    return at_live_peak;
 }
 
 void footprint_before_release(const Reading *now, uint64_t size) {
@@ -89,6 +90,11 @@ void footprint_before_release(const Reading *now, uint64_t size) {
         take_reading(now, false);
     }
     bytes_unread += size;
+}
+
+uint64_t footprint_read(bool exact) {
+    uint64_t quick = above_start(resident_quick(statm));
+    return exact || quick < EXACT_BELOW_BYTES ? above_start(resident_exact(smaps_rollup)) : quick;
 }
 
 void footprint_finish(const Reading *now) {

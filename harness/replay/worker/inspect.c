@@ -1,6 +1,7 @@
 #include "replay/worker/inspect.h"
 
 #include "replay/worker/footprint.h"
+#include "replay/worker/placement.h"
 #include "replay/worker/prove.h"
 #include "replay/worker/verify.h"
 #include "replay/worker/worker.h"
@@ -13,11 +14,18 @@ static bool verifying;
 static bool knows_usable_size;
 static Reading now; // all but the footprint
 static uint32_t retired_slot;
+static Layout *layout; // NULL unless the parent asks
+static Pages start_up_pages;
+static uint64_t drops_seen;
 
 void inspect_start(void) {
     records = worker_table(shared->job.shape.slots, sizeof *records);
     verifying = shared->job.pass == PASS_VERIFY;
     knows_usable_size = prove_same_library("malloc_usable_size");
+    if (shared->job.layout) {
+        layout = (Layout *)shared->laps;
+        start_up_pages = pages_list();
+    }
     if (!verifying) {
         footprint_start();
     }
@@ -54,6 +62,7 @@ const Op *inspect_adopt(const Op *op) {
     Inspected before = *record;
     char *block = machine.blocks[op->slot];
     *record = (Inspected){.size = operands[0] & ((UINT64_C(1) << ADOPTION_SITE_SHIFT) - 1),
+                          .born = resized ? before.born : now.event,
                           .site = (uint32_t)(operands[0] >> ADOPTION_SITE_SHIFT),
                           .seed = (uint32_t)operands[1],
                           .kind = kind,
@@ -72,7 +81,9 @@ const Op *inspect_adopt(const Op *op) {
                                 : record->size;
             touch_pages(block, resized ? before.size : 0, size);
         }
-        footprint_after_request(&now, record->size);
+        if (footprint_after_request(&now, record->size) && layout != NULL) {
+            placement_at_peak(layout, records, &start_up_pages);
+        }
     }
     return op + 1 + words;
 }
@@ -89,6 +100,18 @@ void inspect_retire(uint32_t slot) {
     now.rounding_bytes -= record->rounding;
     record->live = false;
     retired_slot = slot;
+}
+
+void inspect_drop(void) {
+    if (layout == NULL) {
+        return;
+    }
+    Drop *drop = &layout->drops[drops_seen++];
+    bool last = drops_seen == layout->drop_count;
+    drop->footprint_bytes = footprint_read(last);
+    if (last) {
+        placement_at_drop(layout, records, drop);
+    }
 }
 
 void inspect_finish(void) {

@@ -8,6 +8,7 @@
 typedef struct {
     uint64_t size; // as requested
     uint64_t rounding;
+    uint64_t born; // events before its request
     uint32_t site;
     uint32_t seed; // of its contents
     uint8_t kind;  // EventOp
@@ -19,4 +20,5 @@ void inspect_start(void);
 // Takes an OP_ADOPT, and returns the op after it.
 const Op *inspect_adopt(const Op *op);
 void inspect_retire(uint32_t slot);
+void inspect_drop(void);
 void inspect_finish(void);

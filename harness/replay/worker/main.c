@@ -40,6 +40,10 @@ void *worker_table(size_t count, size_t size) {
     return table;
 }
 
+void worker_table_free(void *table, size_t count, size_t size) {
+    munmap(table, count * size + 1);
+}
+
 // A game has long since loaded its code, so loading ours must not count as allocator time.
 static int fault_in_code(struct dl_phdr_info *module, size_t size, void *unused) {
     (void)size;

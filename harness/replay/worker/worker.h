@@ -14,6 +14,7 @@ _Noreturn void worker_fail_errno(const char *what);
 
 // Zeroed memory, already faulted in.
 void *worker_table(size_t count, size_t size);
+void worker_table_free(void *table, size_t count, size_t size);
 
 // What the ops work on.
 typedef struct {
