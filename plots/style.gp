@@ -52,3 +52,8 @@ name_x(text, x) = "set label 800 '" . text . "' at " . x . ", screen Y(height - 
     "center textcolor rgb soft"
 name_y(text) = "set label 801 '" . text . "' at screen X(20), Y(height / 2 + 12) " . \
     "center rotate by 90 textcolor rgb soft"
+
+# `eval key(...)` names a colour beside the heading, so many pixels from the right.
+key(text, x, fill) = sprintf("set label '%s' at screen X(width - %d), Y(20) textcolor rgb ink; " . \
+    "set label '' at screen X(width - %d - 12), Y(20) point pointtype 5 linecolor rgb %s", \
+    text, x, x, fill)

@@ -7,9 +7,6 @@ bars = part("column(side)", "held_grey") . \
     part("column(side) - column(side + 2)", "rounding_grey") . \
     part("column(side) - column(side + 2) - column(side + 1)", "live_grey") . \
     cut("column(side) / unit")
-key(text, x, fill) = sprintf("set label '%s' at screen X(width - %d), Y(20) textcolor rgb ink; " . \
-    "set label '' at screen X(width - %d - 12), Y(20) point pointtype 5 linecolor rgb %s", \
-    text, x, x, fill)
 
 do for [format in formats] {
     eval begin(format)

@@ -114,6 +114,7 @@ static bool run_pass(const Duel *duel, Row *row, const OpList *list, Pass pass, 
     memcpy(own.shape.units, row->units, sizeof row->units);
     LaunchSettings settings = duel->settings;
     settings.own_strategy = row->contender->own_strategy;
+    settings.layout = row->layout;
     return launch(&row->contender->base, &own, pass, settings, report, laps) ||
            (!interrupted() && rule_out(row, report->outcome, report->reason));
 }

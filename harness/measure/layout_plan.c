@@ -3,7 +3,7 @@
 #include <string.h>
 
 // A level's own blocks are those made between its mark and the next. Its drop is the low point of
-// the live bytes between their peak and that of the next level's, once half of them are freed.
+// the live bytes between their peak and that of the next level's, once an eighth is freed.
 typedef struct {
     uint64_t own_bytes;
     uint64_t peak_bytes;
@@ -40,7 +40,7 @@ static void start_level(Search *search) {
 }
 
 static void follow(const Search *search, Level *level) {
-    if (level->peak_bytes > 0 && level->own_bytes <= level->peak_bytes / 2 &&
+    if (level->peak_bytes > 0 && level->own_bytes * 8 <= level->peak_bytes * 7 &&
         (level->low.event == 0 || search->live_bytes < level->low.live_bytes)) {
         level->low = (Drop){.event = search->events, .live_bytes = search->live_bytes};
     }

@@ -55,6 +55,27 @@ static const Column level_columns[] = {
     {0},
 };
 
+static const Column held_columns[] = {
+    {NULL, "after_level.level", UNIT_COUNT, NULL},
+    {"Live", "after_level.live_bytes", UNIT_BYTES, "After the last level that was dropped"},
+    {"Held", "after_level.held_bytes", UNIT_BYTES, "The footprint beyond the live bytes then"},
+    {"Pinned", "after_level.pinned_bytes", UNIT_BYTES,
+     "Pages with only blocks that outlived their level, those blocks included"},
+    {"Median held", "after_level.median_held_bytes", UNIT_BYTES, "Over all dropped levels"},
+    {"Most held", "after_level.worst_held_bytes", UNIT_BYTES, "Over all dropped levels"},
+    {"Levels", "after_level.count", UNIT_COUNT, "How many were dropped"},
+    {0},
+};
+
+static const Column spread_columns[] = {
+    {"Pages", "spread.pages", UNIT_COUNT, "That each subsystem's blocks lie on, added up"},
+    {"Least pages", "spread.least_pages", UNIT_COUNT, "If each subsystem were packed"},
+    {"Cache lines", "spread.lines", UNIT_COUNT, "That each subsystem's blocks lie on, added up"},
+    {"Least lines", "spread.least_lines", UNIT_COUNT, "If each subsystem were packed"},
+    {"Nothing live", "heap_map.empty_bytes", UNIT_BYTES, "Resident pages without a live block"},
+    {0},
+};
+
 static const Column cache_columns[] = {
     {"Hits", "hits", UNIT_COUNT, "Requests for a resource that was in the cache"},
     {"Misses", "misses", UNIT_COUNT, "Requests that had to load it"},
@@ -67,6 +88,8 @@ const Table tables[] = {
     {"memory", "Memory in detail", "at_peak.live_bytes", memory_columns},
     {"frames", "Allocator time a frame", "frames.median_ns", frame_columns},
     {"level-loads", "Allocator time a level load", "level_loads.median_ns", level_columns},
+    {"after-level", "Memory held after a level", "after_level.held_bytes", held_columns},
+    {"spread", "Pages and cache lines at the peak", "spread.pages", spread_columns},
     {"cache", "The resource cache", "misses", cache_columns},
     {0},
 };

@@ -1,5 +1,6 @@
 #include "report/terminal.h"
 
+#include "report/terminal_game.h"
 #include "support/columns.h"
 #include "support/json.h"
 #include "support/text.h"
@@ -94,6 +95,7 @@ void terminal_print_duel(const json_t *results, const json_t *workload, size_t f
     for (size_t i = first_row; i < json_array_size(rows); i++) {
         print_notes(json_array_get(rows, i));
     }
+    terminal_print_game(workload, rows, first_row);
     putchar('\n');
 }
 
