@@ -16,7 +16,7 @@ char *terminal_verdict(const json_t *comparison) {
     return g_strdup(verdict);
 }
 
-static void add_comparison(Columns *table, const json_t *row, bool is_baseline) {
+void terminal_add_comparison(Columns *table, const json_t *row, bool is_baseline) {
     const json_t *comparison = json_object_get(row, "vs_baseline");
     if (!json_is_object(comparison) || is_baseline) {
         columns_add(table, "%s", is_baseline ? "1.00" : "-");
@@ -43,17 +43,24 @@ static void add_ratio(Columns *table, const json_t *row, const char *key) {
     }
 }
 
-static void add_row(Columns *table, const json_t *row, double events, bool is_baseline) {
+bool terminal_begin_row(Columns *table, const json_t *row) {
     columns_add(table, "%s", json_string_at(row, "backend"));
     if (strcmp(json_string_at(row, "status"), "ok") != 0) {
         g_autofree char *text =
             g_strdup_printf("%s: %s", json_string_at(row, "status"), json_string_at(row, "reason"));
         columns_add_rest(table, text);
+        return false;
+    }
+    return true;
+}
+
+static void add_row(Columns *table, const json_t *row, double events, bool is_baseline) {
+    if (!terminal_begin_row(table, row)) {
         return;
     }
     columns_add(table, "%.1f", json_number(row, "time_ns") / events);
     columns_add(table, "%.1f", json_number(row, "floor_ns") / events);
-    add_comparison(table, row, is_baseline);
+    terminal_add_comparison(table, row, is_baseline);
     columns_add(table, "%s", text_bytes(json_number(row, "peak_footprint_bytes")).text);
     add_ratio(table, row, "fragmentation");
     columns_add(table, "%s", text_percent(json_number(row, "served_share")).text);

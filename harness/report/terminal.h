@@ -1,7 +1,10 @@
 // Results as tables on a terminal.
 #pragma once
 
+#include "support/columns.h"
+
 #include <jansson.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #define INFERRED_STRINGS_CAVEAT                                                                    \
@@ -21,3 +24,7 @@ void terminal_print_legend(void);
 
 // "2.31x faster", "tie" or "unclear (0.95-1.04)". The caller frees it.
 char *terminal_verdict(const json_t *comparison);
+// Adds the backend's name. A row that is not ok is ended with its reason, and gives false.
+bool terminal_begin_row(Columns *table, const json_t *row);
+// Adds three cells: the ratio to the baseline, its interval and the verdict.
+void terminal_add_comparison(Columns *table, const json_t *row, bool is_baseline);
