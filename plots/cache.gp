@@ -16,7 +16,8 @@ do for [format in formats] {
     eval area(70, width / 2 - 30, 84, height - 56)
     set label "Loaded (" . bytes_unit_name . ")" at graph 0, screen Y(72) textcolor rgb ink
     eval name_x("memory for resources (" . x_unit_name . ")", "graph 0.5")
-    set key bottom left Left reverse samplen 2 textcolor rgb ink
+    set key at screen X(width - 20), Y(8) top right maxrows 2 Left reverse samplen 2 \
+        spacing 1.3 textcolor rgb ink
     side = 3; unit = bytes_unit
     plot [][0:bytes_limit] @curve
 

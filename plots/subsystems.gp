@@ -8,15 +8,15 @@ array spans[4] = [0x56B4E9, 0x0072B2, 0xE69F00, 0x5B6472]
 set yrange [rows + 0.5:0.5]
 unset ytics
 # The height of a size's bar; any request at all stays visible.
-rise(share) = share > 0 ? 0.05 + 0.8 * share : NaN
+rise(share) = 0.05 + 0.8 * share
 up_to(span) = 100 * (sum [j=1:span] column(1 + j))
 
 do for [format in formats] {
     eval begin(format)
-    eval key("in its frame", 380, "spans[1]")
-    eval key("in its level", 275, "spans[2]")
-    eval key("later", 175, "spans[3]")
-    eval key("at the end", 110, "spans[4]")
+    eval key("in its frame", 390, "spans[1]")
+    eval key("in its level", 285, "spans[2]")
+    eval key("longer", 185, "spans[3]")
+    eval key("to the end", 110, "spans[4]")
     eval area(left, 600, top, bottom)
     set for [i=1:rows] label 100 + i subsystems[i] at screen X(left - 12), first i right \
         textcolor rgb ink
@@ -25,13 +25,14 @@ do for [format in formats] {
     set label "Sizes" at graph 0, screen Y(top - 12) textcolor rgb ink
     set xtics ("8" 3, "32" 5, "128" 7, "512" 9, "2K" 11, "8K" 13, "32K" 15, "128K" 17, "more" 20)
     eval name_x("bytes, up to", "graph 0.5")
-    plot [2.5:20.5] for [octave=3:20] data using (octave):1:(octave - 0.4):(octave + 0.4): \
-        ($1 + 0.42):($1 + 0.42 - rise(column(octave + 3))) with boxxyerror linecolor rgb ink
+    plot [2.5:20.5] for [octave=3:20] data using (column(octave + 3) > 0 ? octave : NaN):1: \
+        (octave - 0.4):(octave + 0.4):($1 + 0.42):($1 + 0.42 - rise(column(octave + 3))) \
+        with boxxyerror linecolor rgb ink
 
     unset label
     unset arrow
     eval area(630, width - 110, top, bottom)
-    set label "Freed" at graph 0, screen Y(top - 12) textcolor rgb ink
+    set label "Lifetimes" at graph 0, screen Y(top - 12) textcolor rgb ink
     set label "requests" at screen X(width - 16), Y(top - 12) right textcolor rgb soft
     set for [i=1:rows] label 100 + i requests[i] at screen X(width - 16), first i right \
         textcolor rgb ink

@@ -16,8 +16,9 @@ static int larger_first(uint64_t a, uint64_t b) {
 static int heavier_pin_first(const void *a, const void *b) {
     const Pin *first = *(Pin *const *)a;
     const Pin *second = *(Pin *const *)b;
-    return first->pages != second->pages ? larger_first(first->pages, second->pages)
-                                         : larger_first(first->blocks, second->blocks);
+    return first->held_bytes != second->held_bytes
+               ? larger_first(first->held_bytes, second->held_bytes)
+               : larger_first(first->blocks, second->blocks);
 }
 
 static json_t *pins_json(Layout *layout, const GPtrArray *origins) {
@@ -36,6 +37,7 @@ static json_t *pins_json(Layout *layout, const GPtrArray *origins) {
         json_set_count(json, "blocks", pin->blocks);
         json_set_count(json, "live_bytes", pin->live_bytes);
         json_set_count(json, "pinned_bytes", pin->pages * LAYOUT_PAGE);
+        json_set_count(json, "held_bytes", pin->held_bytes);
         json_array_append_new(list, json);
     }
     return list;

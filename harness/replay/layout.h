@@ -19,7 +19,8 @@ typedef struct {
 typedef struct {
     uint64_t blocks;
     uint64_t live_bytes;
-    uint64_t pages; // on which no other block lives
+    uint64_t pages;      // on which no other block lives
+    uint64_t held_bytes; // the unused part of those pages
 } Pin;
 
 // One subsystem's blocks at the peak of the live bytes.

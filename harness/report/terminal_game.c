@@ -69,16 +69,15 @@ static void print_page_faults(const Matchup *matchup) {
 static void print_pin(const Entry *entry) {
     const json_t *after = json_object_get(entry->row, "after_level");
     const json_t *site = json_array_get(json_object_get(after, "sites"), 0);
-    if (json_count(site, "pinned_bytes") == 0) {
+    if (json_count(site, "held_bytes") == 0) {
         return;
     }
     g_autofree char *backend = text_printable(entry->name);
     g_autofree char *name = text_printable(json_string_at(site, "name"));
-    printf("  After level %s, %s keeps %s of pages for %s that outlived a level, made by\n"
-           "  %s.\n",
+    printf("  Held after level %s under %s: %s of it is pinned by %s blocks from\n  %s.\n",
            text_count(json_count(after, "level")).text, backend,
-           text_bytes(json_number(site, "pinned_bytes")).text,
-           text_bytes(json_number(site, "live_bytes")).text, name);
+           text_bytes(json_number(site, "held_bytes")).text,
+           text_count(json_count(site, "blocks")).text, name);
 }
 
 static void print_stake(const json_t *workload, const Matchup *matchup) {

@@ -42,6 +42,16 @@ static void a_level_may_be_freed_after_the_next_mark(void **state) {
     assert_pinned_by_quests(LEVEL LOAD LEVEL DROP NEXT);
 }
 
+static void a_large_block_that_fills_its_pages_is_not_the_top_site(void **state) {
+    (void)state;
+    generate_trace("t.hdt", HEADER, "%s",
+                   LEVEL "print \"alloc,300000,16777216,art,load_atlas,\";" LOAD DROP LEVEL NEXT);
+    json_t *sites = member(run_rows("t.hdt -b glibc"), "0.after_level.sites");
+    assert_contains(string_at(sites, "0.name"), "remember_quest");
+    assert_near(number_at(sites, "0.held_bytes"), 9.75 * MIB, 0.1 * MIB);
+    assert_near(number_at(sites, "1.pinned_bytes"), 16 * MIB, 8192);
+}
+
 static void blocks_from_start_up_are_not_blamed(void **state) {
     (void)state;
     generate_trace("t.hdt", HEADER, "%s",
@@ -114,6 +124,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_block_pinned_on_every_page_names_its_site),
         cmocka_unit_test(a_level_may_be_freed_after_the_next_mark),
+        cmocka_unit_test(a_large_block_that_fills_its_pages_is_not_the_top_site),
         cmocka_unit_test(blocks_from_start_up_are_not_blamed),
         cmocka_unit_test(interleaved_subsystems_take_twice_the_pages_and_lines),
         cmocka_unit_test(a_shared_string_counts_once),

@@ -42,6 +42,10 @@ static uint32_t claim(const Census *census, uintptr_t address, uint32_t subsyste
     return last;
 }
 
+static uint32_t within_page(uint32_t bytes) {
+    return bytes < LAYOUT_PAGE ? bytes : LAYOUT_PAGE;
+}
+
 static uint64_t lines_of(Piece piece) {
     uint32_t last = (piece.offset + piece.size - 1) / LAYOUT_LINE;
     return UINT64_MAX << piece.offset / LAYOUT_LINE & UINT64_MAX >> (63 - last);
@@ -110,7 +114,7 @@ static void draw_map(const Census *census, const Pages *at_start, HeapMap *map) 
     uint64_t drawn = 0;
     for (const PageUse *use = census->uses; use < census->uses + census->pages.count; use++) {
         if (use->live_bytes != left_out) {
-            uint32_t bytes = use->live_bytes < LAYOUT_PAGE ? use->live_bytes : LAYOUT_PAGE;
+            uint32_t bytes = within_page(use->live_bytes);
             map->by_fill[(bytes * (FILL_CLASSES - 1) + LAYOUT_PAGE - 1) / LAYOUT_PAGE]++;
             map->cell_bytes[drawn++ / map->pages_a_cell] += bytes;
         }
@@ -126,14 +130,21 @@ void placement_at_peak(Layout *layout, const Inspected *records, const Pages *at
     pages_free(&census.pages);
 }
 
-// Who keeps a page resident. The stronger claim has the higher number.
+// Who keeps a page resident.
 enum { KEPT_BY_NONE, KEPT_BY_ORIGIN /* plus its index */ };
 static const uint32_t KEPT_BY_SEVERAL = UINT32_MAX - 1;
 static const uint32_t KEPT_BY_OTHERS = UINT32_MAX; // from start-up, or of the next level
 
-static void keep_pages(uint32_t *keepers, PageWalk walk, uint32_t keeper) {
+typedef struct {
+    uint32_t keeper;
+    uint32_t live_bytes;
+} KeptPage;
+
+static void keep_pages(KeptPage *pages, PageWalk walk, uint32_t keeper) {
     for (Piece piece; pages_next(&walk, &piece);) {
-        uint32_t *kept = &keepers[piece.page];
+        KeptPage *page = &pages[piece.page];
+        page->live_bytes = within_page(page->live_bytes + piece.size);
+        uint32_t *kept = &page->keeper;
         if (*kept == KEPT_BY_NONE || keeper == KEPT_BY_OTHERS) {
             *kept = keeper;
         } else if (*kept != keeper && *kept != KEPT_BY_OTHERS) {
@@ -144,7 +155,7 @@ static void keep_pages(uint32_t *keepers, PageWalk walk, uint32_t keeper) {
 
 void placement_at_drop(Layout *layout, const Inspected *records, const Drop *drop) {
     Pages pages = pages_list();
-    uint32_t *keepers = worker_table(pages.count, sizeof *keepers);
+    KeptPage *keepers = worker_table(pages.count, sizeof *keepers);
     Pin *pins = layout_pins(layout);
     for (uint32_t slot = 0; slot < shared->job.shape.slots; slot++) {
         const Inspected *record = &records[slot];
@@ -159,10 +170,11 @@ void placement_at_drop(Layout *layout, const Inspected *records, const Drop *dro
                    pages_walk(&pages, (uintptr_t)machine.blocks[slot], stored_size(record, slot)),
                    survivor ? KEPT_BY_ORIGIN + origin : KEPT_BY_OTHERS);
     }
-    for (const uint32_t *kept = keepers; kept < keepers + pages.count; kept++) {
-        layout->pinned_pages += *kept != KEPT_BY_NONE && *kept != KEPT_BY_OTHERS;
-        if (*kept != KEPT_BY_NONE && *kept < KEPT_BY_SEVERAL) {
-            pins[*kept - KEPT_BY_ORIGIN].pages++;
+    for (const KeptPage *page = keepers; page < keepers + pages.count; page++) {
+        layout->pinned_pages += page->keeper != KEPT_BY_NONE && page->keeper != KEPT_BY_OTHERS;
+        if (page->keeper != KEPT_BY_NONE && page->keeper < KEPT_BY_SEVERAL) {
+            pins[page->keeper - KEPT_BY_ORIGIN].pages++;
+            pins[page->keeper - KEPT_BY_ORIGIN].held_bytes += LAYOUT_PAGE - page->live_bytes;
         }
     }
     worker_table_free(keepers, pages.count, sizeof *keepers);

@@ -5,9 +5,9 @@
 enum { SITE_LETTERS = 44 };
 
 static void add_site(Figure *figure, size_t index, const json_t *site) {
-    bool pins = figure->matchup->entries[index].ok && quantity_at(site, "pinned_bytes") > 0;
+    bool pins = figure->matchup->entries[index].ok && quantity_at(site, "held_bytes") > 0;
     g_autofree char *name = figure_shorten(json_string_at(site, "name"), SITE_LETTERS);
-    g_autofree char *bytes = unit_text(UNIT_BYTES, quantity_at(site, "pinned_bytes"));
+    g_autofree char *bytes = unit_text(UNIT_BYTES, quantity_at(site, "held_bytes"));
     figure_item(figure, "site_names", index, "%s", pins ? name : "");
     figure_item(figure, "site_bytes", index, "%s", pins ? bytes : "");
 }
@@ -37,7 +37,7 @@ const Plot held_plot = {
     .title = "Memory held after a level",
     .caption = "Grey is still live, and colour is what the backend holds beyond that, once the "
                "last level to be dropped is gone. The call site is the one whose blocks outlived "
-               "their level and alone keep the most pages resident.",
+               "their level and alone keep the most of that resident.",
     .layout = "rows",
     .columns = "footprint, held (both in bytes)",
     .prepare = prepare,
