@@ -4,7 +4,7 @@ heapduel_stage(measure
   LINK hd_replay benchmark::benchmark PkgConfig::ELF)
 
 # The live duel, with the program that times a game and the library that testifies inside it.
-target_sources(hd_measure PRIVATE live.c live_proof.c live_run.c)
+target_sources(hd_measure PRIVATE live.c live_proof.c live_run.c regression.c)
 add_executable(heapduel-starter live/starter.c)
 add_library(heapduel-witness MODULE live/witness.c)
 foreach(helper heapduel-starter heapduel-witness)

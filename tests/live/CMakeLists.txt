@@ -1,0 +1,13 @@
+heapduel_test(try SOURCES try.c LINK test_cli)
+heapduel_test(compare SOURCES compare.c LINK test_cli)
+
+foreach(kind fixed static own)
+  add_executable(live_${kind} subject.c)
+  heapduel_target(live_${kind} UNSANITIZED)
+  add_dependencies(test_try live_${kind})
+endforeach()
+target_compile_options(live_fixed PRIVATE -fno-pie)
+target_link_options(live_fixed PRIVATE -no-pie)
+target_link_options(live_static PRIVATE -static)
+target_compile_definitions(live_own PRIVATE OWN_MALLOC)
+target_compile_definitions(test_try PRIVATE SUBJECTS="${CMAKE_CURRENT_BINARY_DIR}")
