@@ -27,7 +27,8 @@ static double time_of(const Entry *entry) {
 }
 
 static double footprint_of(const Entry *entry) {
-    return entry_quantity(entry, "peak_footprint_bytes");
+    return fmax(entry_quantity(entry, "peak_footprint_bytes"),
+                entry_quantity(entry, "peak_rss_bytes"));
 }
 
 static bool has_verdict(const Entry *entry, const char *verdict) {

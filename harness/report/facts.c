@@ -68,7 +68,12 @@ GArray *facts_of_source(const ResultFile *source) {
     add_text(facts, "System", json_string_at(machine, "system"));
     add_text(facts, "Kernel", json_string_at(machine, "kernel"));
     add_allocators(facts, source->results);
-    add_switch(facts, "Huge pages", json_object_get(settings, "huge_pages"));
+    const json_t *huge_pages = json_object_get(settings, "huge_pages");
+    if (g_str_equal(json_string_at(source->results, "kind"), "live") && !json_is_true(huge_pages)) {
+        add_text(facts, "Huge pages", "as the system has them");
+    } else {
+        add_switch(facts, "Huge pages", huge_pages);
+    }
     add_switch(facts, "Recorded pace", json_object_get(settings, "paced"));
     add_number(facts, "Confidence", UNIT_SHARE, quantity_at(settings, "confidence"));
     add_number(facts, "A tie is within", UNIT_SHARE, quantity_at(settings, "tie_margin"));

@@ -11,6 +11,8 @@ static const char *const method[][2] = {
     {"Memory.", "The footprint is the resident anonymous memory above the start-up level, measured "
                 "in a separate pass. Live bytes are what the program asked for and still holds. "
                 "Fragmentation is the one over the other."},
+    {"Live runs.", "The game itself runs under each allocator. Its time is on the wall clock, from "
+                   "start to exit, and its peak RSS includes its code and mapped files."},
     {"Strategies.", "A strategy passes what it cannot serve to its base allocator, and is charged "
                     "for that too. One that served under 5% of both requests and bytes is drawn "
                     "pale and never named as the answer. An unfit one outgrew the memory cap."},
