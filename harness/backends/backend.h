@@ -66,7 +66,7 @@ typedef enum {
 // Each strategy's parameters. 0 picks the default.
 enum { ROHEAP_PAGE_SIZE };
 enum { POOL_SIZE_LIMIT };
-enum { ZONE_SIZE }; // 0: as large as the memory cap, to find out how much is needed
+enum { ZONE_SIZE };
 enum { STRINGS_IN_ROHEAP };
 enum { LRU_BUDGET };
 
@@ -86,14 +86,8 @@ typedef struct {
     Lifetime lifetime; // never undeclared
 } Request;
 
-typedef struct {
-    uint64_t memory_cap;
-    hd_backing backing;
-} UnitSetting;
-
 // What a unit knows only after it has run.
 typedef struct {
-    uint64_t peak_bytes;           // zone: the least that would have fitted
     uint64_t region_peak_bytes[3]; // zone: global, level and temporary
     uint64_t hits, misses, missed_bytes;
     uint64_t undersized_hits;        // the cached resource was smaller than the one asked for
@@ -121,7 +115,7 @@ typedef struct {
     uint64_t (*room)(uint64_t size);
 
     // In the worker. The last two may be NULL.
-    bool (*open)(Unit *unit, const UnitSpec *spec, UnitSetting setting);
+    bool (*open)(Unit *unit, const UnitSpec *spec, hd_backing backing);
     void (*recycle)(Unit *unit, Source source);
     Tally (*tally)(const Unit *unit);
 } Strategy;
@@ -136,6 +130,10 @@ int strategy_find(const char *name);
 #define OWN_STRATEGY_SYMBOL "heapduel_backend"
 // In the worker. Returns NULL, or why the library cannot be used.
 const char *own_strategy_load(const char *path);
+
+// A pool serves sizes up to its limit, and has one pool for each multiple of its step.
+uint64_t pool_size_limit(const UnitSpec *spec);
+uint64_t pool_step(const UnitSpec *spec);
 
 // For the backends' own use.
 #define ANY_KIND (BIT(EVENT_ALLOC) | BIT(EVENT_STRING) | BIT(EVENT_RESOURCE))

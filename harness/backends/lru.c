@@ -41,11 +41,11 @@ void *lru_request(Unit *unit, const char *name, uint64_t size, uint64_t touch_to
     return load_from_base(size, touch_to);
 }
 
-static bool open_cache(Unit *unit, const UnitSpec *spec, UnitSetting setting) {
+static bool open_cache(Unit *unit, const UnitSpec *spec, hd_backing backing) {
     hd_lru_init(&unit->cache.lru, &(hd_lru_config){.budget = spec->parameters[LRU_BUDGET],
                                                    .load = load,
                                                    .release = release,
-                                                   .backing = setting.backing});
+                                                   .backing = backing});
     return true;
 }
 

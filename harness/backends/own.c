@@ -21,8 +21,8 @@ static Source place(const UnitSpec *spec, const Request *request, unsigned *stat
     return SOURCE_OWN;
 }
 
-static bool start(Unit *unit, const UnitSpec *spec, UnitSetting setting) {
-    (void)spec, (void)setting;
+static bool start(Unit *unit, const UnitSpec *spec, hd_backing backing) {
+    (void)spec, (void)backing;
     unit->own =
         (OwnStrategy){.calls = *loaded, .state = loaded->start != NULL ? loaded->start() : NULL};
     return true;

@@ -5,9 +5,9 @@ static Source place(const UnitSpec *spec, const Request *request, unsigned *stat
     return SOURCE_ROHEAP;
 }
 
-static bool open_heap(Unit *unit, const UnitSpec *spec, UnitSetting setting) {
+static bool open_heap(Unit *unit, const UnitSpec *spec, hd_backing backing) {
     hd_roheap_init(&unit->heap, &(hd_roheap_config){.page_size = spec->parameters[ROHEAP_PAGE_SIZE],
-                                                    .backing = setting.backing});
+                                                    .backing = backing});
     return true;
 }
 

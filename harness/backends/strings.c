@@ -9,11 +9,10 @@ static Source place(const UnitSpec *spec, const Request *request, unsigned *stat
     return spec->parameters[STRINGS_IN_ROHEAP] != 0 ? SOURCE_ROHEAP : SOURCE_BASE;
 }
 
-static bool open_table(Unit *unit, const UnitSpec *spec, UnitSetting setting) {
-    hd_roheap_init(&unit->heap, &(hd_roheap_config){.backing = setting.backing});
-    hd_strings_config config = {.heap =
-                                    spec->parameters[STRINGS_IN_ROHEAP] != 0 ? &unit->heap : NULL,
-                                .backing = setting.backing};
+static bool open_table(Unit *unit, const UnitSpec *spec, hd_backing backing) {
+    hd_roheap_init(&unit->heap, &(hd_roheap_config){.backing = backing});
+    hd_strings_config config = {
+        .heap = spec->parameters[STRINGS_IN_ROHEAP] != 0 ? &unit->heap : NULL, .backing = backing};
     hd_strings_init(&unit->strings, &config);
     return true;
 }

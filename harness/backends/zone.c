@@ -13,11 +13,9 @@ static Source place(const UnitSpec *spec, const Request *request, unsigned *lock
     return SOURCE_ZONE_LEVEL;
 }
 
-static bool open_zone(Unit *unit, const UnitSpec *spec, UnitSetting setting) {
-    uint64_t size = spec->parameters[ZONE_SIZE];
+static bool open_zone(Unit *unit, const UnitSpec *spec, hd_backing backing) {
     return hd_zone_init(&unit->zone,
-                        &(hd_zone_config){.size = size != 0 ? size : setting.memory_cap,
-                                          .backing = setting.backing});
+                        &(hd_zone_config){.size = spec->parameters[ZONE_SIZE], .backing = backing});
 }
 
 static void recycle(Unit *unit, Source source) {
@@ -30,8 +28,7 @@ static void recycle(Unit *unit, Source source) {
 
 static Tally tally(const Unit *unit) {
     hd_zone_regions peaks = hd_zone_peaks(&unit->zone);
-    return (Tally){.peak_bytes = hd_zone_stats(&unit->zone).peak,
-                   .region_peak_bytes = {peaks.global, peaks.level, peaks.temp}};
+    return (Tally){.region_peak_bytes = {peaks.global, peaks.level, peaks.temp}};
 }
 
 const Strategy zone_strategy = {

@@ -4,6 +4,7 @@ heapduel_target(heapduel)
 set_target_properties(heapduel PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(heapduel PRIVATE
   hd_report
+  hd_advise
   hd_record
   hd_table
   hd_support

@@ -98,8 +98,8 @@ int measuring_end(Output *output, json_t *results, GError **error) {
 
 static bool add_miss_curve(const Duel *duel, json_t *entry, GError **error) {
     for (guint i = 0; i < duel->rows->len; i++) {
-        const UnitSpec *unit = ((const Row *)duel->rows->pdata[i])->units;
-        if (unit->strategy != STRATEGY_LRU) {
+        const UnitSpec *unit = &((const Row *)duel->rows->pdata[i])->contender->unit;
+        if (unit->strategy != STRATEGY_LRU || duel->workload->survey.count[EVENT_RESOURCE] == 0) {
             continue;
         }
         CacheScope scope = {.one_budget = unit->parameters[LRU_BUDGET]};

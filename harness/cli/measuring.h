@@ -22,64 +22,24 @@ typedef struct {
 extern MeasuringOptions measuring;
 
 // Entries for a command's options. Each ends in a comma.
-#define RACE_OPTIONS                                                                               \
-    {"backends",                                                                                   \
-     'b',                                                                                          \
-     0,                                                                                            \
-     G_OPTION_ARG_FILENAME,                                                                        \
-     &measuring.backends,                                                                          \
-     "Compare these; the first is the baseline (see 'heapduel list')",                             \
-     "A,B"},                                                                                       \
-        {"repetitions",                                                                            \
-         'n',                                                                                      \
-         0,                                                                                        \
-         G_OPTION_ARG_INT,                                                                         \
-         &measuring.repetitions,                                                                   \
-         "Run each exactly N times, instead of until the ratios are tight",                        \
-         "N"},                                                                                     \
-        {"time-budget",                                                                            \
-         0,                                                                                        \
-         0,                                                                                        \
-         G_OPTION_ARG_DOUBLE,                                                                      \
-         &measuring.time_budget,                                                                   \
-         "Stop repeating a workload after about this long",                                        \
-         "SECONDS"},                                                                               \
-        {"huge-pages",                                                                             \
-         0,                                                                                        \
-         0,                                                                                        \
-         G_OPTION_ARG_NONE,                                                                        \
-         &measuring.huge_pages,                                                                    \
-         "Let every allocator use transparent huge pages",                                         \
-         NULL},
-#define REPLAY_OPTIONS                                                                             \
-    {"load-seek",                                                                                  \
-     0,                                                                                            \
-     0,                                                                                            \
-     G_OPTION_ARG_DOUBLE,                                                                          \
-     &measuring.load_seek,                                                                         \
-     "What each load of a resource is taken to cost (default: 0.1)",                               \
-     "MS"},                                                                                        \
-        {"load-rate",                                                                              \
-         0,                                                                                        \
-         0,                                                                                        \
-         G_OPTION_ARG_FILENAME,                                                                    \
-         &measuring.load_rate,                                                                     \
-         "And how much it loads a second (default: 500MB)",                                        \
-         "SIZE"},                                                                                  \
-        {"memory-cap",                                                                             \
-         0,                                                                                        \
-         0,                                                                                        \
-         G_OPTION_ARG_FILENAME,                                                                    \
-         &measuring.memory_cap,                                                                    \
-         "A backend that needs more is unfit (default: 4 times the peak live bytes)",              \
-         "SIZE"},                                                                                  \
-        {"cache-budget",                                                                           \
-         0,                                                                                        \
-         0,                                                                                        \
-         G_OPTION_ARG_FILENAME,                                                                    \
-         &measuring.cache_budget,                                                                  \
-         "The budget of lru (default: 128MiB)",                                                    \
-         "SIZE"},
+// clang-format off
+#define RACE_OPTIONS \
+    {"backends", 'b', 0, G_OPTION_ARG_FILENAME, &measuring.backends, \
+     "Compare these; the first is the baseline (see 'heapduel list')", "A,B"}, \
+    {"repetitions", 'n', 0, G_OPTION_ARG_INT, &measuring.repetitions, \
+     "Run each exactly N times, instead of until the ratios are tight", "N"}, \
+    {"time-budget", 0, 0, G_OPTION_ARG_DOUBLE, &measuring.time_budget, \
+     "Stop repeating a race after about this long", "SECONDS"}, \
+    {"huge-pages", 0, 0, G_OPTION_ARG_NONE, &measuring.huge_pages, \
+     "Let every allocator use transparent huge pages", NULL},
+#define REPLAY_OPTIONS \
+    {"memory-cap", 0, 0, G_OPTION_ARG_FILENAME, &measuring.memory_cap, \
+     "A backend that needs more is unfit (default: 4 times the peak live bytes)", "SIZE"}, \
+    {"load-seek", 0, 0, G_OPTION_ARG_DOUBLE, &measuring.load_seek, \
+     "What each load of a resource is taken to cost (default: 0.1)", "MS"}, \
+    {"load-rate", 0, 0, G_OPTION_ARG_FILENAME, &measuring.load_rate, \
+     "And how much it loads a second (default: 500MB)", "SIZE"},
+// clang-format on
 
 // Checks the options. `default_seconds` is the time budget unless one was given.
 bool measuring_options(DuelOptions *options, double default_seconds, GError **error);

@@ -64,6 +64,9 @@ const Command run_command = {
                                RULES_OPTION SUBSYSTEM_OPTION RACE_OPTIONS REPLAY_OPTIONS{
                                    "paced", 0, 0, G_OPTION_ARG_NONE, &measuring.paced,
                                    "Measure memory at the recorded pace, on the real clock", NULL},
+                               {"cache-budget", 0, 0, G_OPTION_ARG_FILENAME,
+                                &measuring.cache_budget, "The budget of lru (default: 128MiB)",
+                                "SIZE"},
                                {"verify", 0, 0, G_OPTION_ARG_NONE, &measuring.verify,
                                 "Also check every block's alignment and contents", NULL},
                                G_OPTION_ENTRY_NULL},

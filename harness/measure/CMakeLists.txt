@@ -1,6 +1,6 @@
 heapduel_stage(measure
   SOURCES cache.c contender.c duel.c duel_json.c gbench.cpp laps.c library.c machine.c race.c results.c statistics.c
-          layout_json.c layout_plan.c
+          layout_json.c layout_plan.c plan.c plan_json.c
   LINK hd_replay benchmark::benchmark PkgConfig::ELF)
 
 # The live duel, with the program that times a game and the library that testifies inside it.

@@ -2,6 +2,7 @@
 
 #include "measure/library.h"
 #include "support/error.h"
+#include "support/json.h"
 #include "support/text.h"
 
 #include <string.h>
@@ -45,22 +46,6 @@ static GStrv cut_settings(char *part, GError **error) {
         }
     }
     return g_strv_builder_end(settings);
-}
-
-bool unit_set_parameter(UnitSpec *unit, const char *name, uint64_t value, GError **error) {
-    const Strategy *strategy = strategies[unit->strategy];
-    const char *names[MAX_PARAMETERS + 1] = {NULL};
-    for (int i = 0; i < MAX_PARAMETERS && strategy->parameters[i].name != NULL; i++) {
-        names[i] = strategy->parameters[i].name;
-        if (g_ascii_strcasecmp(name, names[i]) == 0) {
-            unit->parameters[i] = value;
-            return value <= strategy->parameters[i].most ||
-                   error_usage(error, "%s: %s is at most %s", strategy->name, name,
-                               text_count(strategy->parameters[i].most).text);
-        }
-    }
-    g_autofree char *hint = text_suggestion(name, names);
-    return error_usage(error, "%s has no parameter '%s'; %s", strategy->name, name, hint);
 }
 
 static bool set_parameters(UnitSpec *unit, GStrv settings, GError **error) {
@@ -128,7 +113,30 @@ static bool parse(Contender *contender, uint64_t cache_budget, GError **error) {
            parse_base(contender, parts[1] != NULL ? parts[1] : allocators[0]->name, error);
 }
 
+Contender *contender_of_plan(const char *name, Plan *plan, GError **error) {
+    Contender *contender = g_new0(Contender, 1);
+    *contender = (Contender){.name = g_strdup(name), .has_strategy = true, .plan = plan};
+    g_autoptr(GError) fault = NULL;
+    if (!parse_base(contender, plan->base, &fault)) {
+        error_set(error, "%s: %s", name, fault->message);
+        g_clear_pointer(&contender, contender_free);
+    }
+    return contender;
+}
+
+static bool is_plan(const char *path) {
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
+    bool opens_an_object = file != NULL && fgetc(file) == '{';
+    g_clear_pointer(&file, fclose);
+    return opens_an_object || g_str_has_suffix(path, ".json");
+}
+
 Contender *contender_parse(const char *text, uint64_t cache_budget, GError **error) {
+    if (allocator_find(text) < 0 && strategy_find(text) < 0 && is_plan(text)) {
+        g_autoptr(json_t) json = json_file_read(text, error);
+        Plan *plan = json != NULL ? plan_from_json(json, text, cache_budget, error) : NULL;
+        return plan != NULL ? contender_of_plan(text, plan, error) : NULL;
+    }
     Contender *contender = g_new0(Contender, 1);
     contender->name = g_strdup(text);
     if (!parse(contender, cache_budget, error)) {
@@ -140,6 +148,7 @@ Contender *contender_parse(const char *text, uint64_t cache_budget, GError **err
 void contender_free(Contender *contender) {
     base_clear(&contender->base);
     g_free(contender->own_strategy);
+    g_clear_pointer(&contender->plan, plan_free);
     g_free(contender->name);
     g_free(contender);
 }
@@ -184,10 +193,11 @@ static void offer_everything(Routing *routing, const UnitSpec *spec, const Surve
 
 Routing *contender_route(const Contender *contender, Workload *workload, GError **error) {
     Routing *routing = routing_new(workload);
-    if (contender->has_strategy) {
+    if (contender->has_strategy && contender->plan == NULL) {
         offer_everything(routing, &contender->unit, &workload->survey);
     }
-    if (!routing_make_safe(routing, workload, error)) {
+    if ((contender->plan != NULL && !plan_route(contender->plan, workload, routing, error)) ||
+        !routing_make_safe(routing, workload, error)) {
         g_clear_pointer(&routing, routing_free);
     }
     return routing;

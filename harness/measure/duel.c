@@ -2,13 +2,14 @@
 
 #include "measure/layout_plan.h"
 #include "measure/machine.h"
+#include "replay/zone_fit.h"
 #include "support/error.h"
 #include "support/interrupt.h"
 #include "support/progress.h"
 
 #include <string.h>
 
-enum { CAP_OVER_PEAK = 4, LEAST_CAP_MARGIN = 256 << 20, ZONE_PAGE = 4096 };
+enum { CAP_OVER_PEAK = 4, LEAST_CAP_MARGIN = 256 << 20 };
 enum { FLOOR_RUNS = 3, LAP_RUNS = 3 };
 
 // A timed run is disturbed when it loses its core more often than once in this many nanoseconds.
@@ -18,6 +19,7 @@ static void row_free(void *item) {
     Row *row = item;
     entrant_clear(&row->entrant);
     laps_clear(&row->laps);
+    g_array_unref(row->late_times);
     g_array_unref(row->page_faults);
     g_free(row->reason);
     g_free(row->library_path);
@@ -61,11 +63,26 @@ static Course *find_course(Duel *duel, Routing *routing) {
     return course;
 }
 
+// A zone without a size gets the smallest block that fits, as a game's budget would be set.
+static bool size_zone(Workload *workload, Routing *routing, GError **error) {
+    for (UnitSpec *unit = routing->units; unit < routing->units + routing->unit_count; unit++) {
+        if (unit->strategy == STRATEGY_ZONE && unit->parameters[ZONE_SIZE] == 0) {
+            ZoneFit fit;
+            bool fitted = zone_fit(workload, routing, (ZoneQuestion){0}, &fit, error);
+            unit->parameters[ZONE_SIZE] = fit.smallest_bytes;
+            g_array_unref(fit.levels);
+            return fitted;
+        }
+    }
+    return true;
+}
+
 static bool add_row(Duel *duel, Contender *contender, GError **error) {
     Row *row = g_new0(Row, 1);
     g_ptr_array_add(duel->rows, row);
     row->contender = contender;
     row->outcome = OUTCOME_OK;
+    row->late_times = g_array_new(FALSE, FALSE, sizeof(double));
     row->page_faults = g_array_new(FALSE, FALSE, sizeof(double));
     Report report;
     launch_probe(&contender->base, &report);
@@ -74,13 +91,13 @@ static bool add_row(Duel *duel, Contender *contender, GError **error) {
         return true;
     }
     Routing *routing = contender_route(contender, duel->workload, error);
-    if (routing == NULL) {
+    if (routing == NULL || !size_zone(duel->workload, routing, error)) {
+        g_clear_pointer(&routing, routing_free);
         return false;
     }
     row->library_path = g_strdup(report.library_path);
     row->version = g_strdup(report.version);
     row->course = find_course(duel, routing);
-    memcpy(row->units, row->course->routing->units, sizeof row->units);
     return true;
 }
 
@@ -101,7 +118,6 @@ static uint64_t default_memory_cap(const Duel *duel) {
     return MIN(MAX(CAP_OVER_PEAK * peak, peak + LEAST_CAP_MARGIN) + 2 * most_cached, usable);
 }
 
-// Runs the row's own parameters on a list that other rows may share.
 static bool run_pass(const Duel *duel, Row *row, const OpList *list, Pass pass, Report *report,
                      Lap *laps) {
     if (row->outcome != OUTCOME_OK) {
@@ -110,30 +126,11 @@ static bool run_pass(const Duel *duel, Row *row, const OpList *list, Pass pass, 
     if (list->unfit != NULL) {
         return rule_out(row, OUTCOME_UNFIT, list->unfit);
     }
-    OpList own = *list;
-    memcpy(own.shape.units, row->units, sizeof row->units);
     LaunchSettings settings = duel->settings;
     settings.own_strategy = row->contender->own_strategy;
     settings.layout = row->layout;
-    return launch(&row->contender->base, &own, pass, settings, report, laps) ||
+    return launch(&row->contender->base, list, pass, settings, report, laps) ||
            (!interrupted() && rule_out(row, report->outcome, report->reason));
-}
-
-// A zone without a size gets the smallest block that fits, as a game's budget would be set.
-static void size_zones(const Duel *duel, Row *row) {
-    const OpList *list = row->course->list;
-    uint64_t align = list->totals.largest_align;
-    for (uint32_t i = 0; i < list->shape.unit_count; i++) {
-        uint64_t *size = &row->units[i].parameters[ZONE_SIZE];
-        Report report;
-        if (row->units[i].strategy == STRATEGY_ZONE && *size == 0 &&
-            run_pass(duel, row, list, PASS_TIME, &report, NULL)) {
-            // Padding for a large alignment depends on where the block happens to lie.
-            uint64_t needed =
-                report.tallies[i].peak_bytes + (align > DEFAULT_ALIGN ? 2 * align : 0);
-            *size = MAX(1, (needed + ZONE_PAGE - 1) / ZONE_PAGE) * ZONE_PAGE;
-        }
-    }
 }
 
 // Without sharing, every live byte is resident, so an allocator that shows far less hides its
@@ -149,7 +146,6 @@ static void check_footprint(Row *row) {
 }
 
 static void inspect_row(const Duel *duel, Row *row, const OpList *inspected) {
-    size_zones(duel, row);
     row->layout = duel->layout != NULL ? g_memdup2(duel->layout, duel->layout->size) : NULL;
     Report report;
     if (run_pass(duel, row, inspected, PASS_MEMORY, &report, NULL)) {
@@ -164,7 +160,7 @@ static void inspect_row(const Duel *duel, Row *row, const OpList *inspected) {
 }
 
 static bool prepare_course(Duel *duel, Course *course, GError **error) {
-    CompileOptions options = {false, duel->settings.memory_cap, duel->options.warm_up_events, NULL};
+    CompileOptions options = {false, duel->settings.memory_cap, duel->options.early_events, NULL};
     course->list = compile(duel->workload, course->routing, options, error);
     if (course->list == NULL) {
         return false;
@@ -195,6 +191,8 @@ static bool time_row(void *context, size_t index, double *nanoseconds) {
         return false;
     }
     *nanoseconds = (double)report.time_ns;
+    g_array_append_vals(row->late_times, &(double){(double)(report.time_ns - report.early_ns) + 1},
+                        1);
     g_array_append_vals(row->page_faults, &(double){(double)report.page_faults}, 1);
     row->disturbed_runs += duel->workload->survey.thread_count < 2 &&
                            (double)report.preemptions > 1 + *nanoseconds / PREEMPTION_SPACING_NS;
@@ -229,14 +227,16 @@ static void time_laps(const Duel *duel, Row *row) {
 
 static void time_rows(Duel *duel) {
     g_autofree Entrant **entrants = g_new(Entrant *, duel->rows->len);
+    const uint64_t *count = duel->workload->survey.count;
+    bool wants_laps = count[EVENT_FRAME] > 0 || (count[EVENT_LEVEL] > 0 && !duel->options.advising);
     for (guint i = 0; i < duel->rows->len; i++) {
         Row *row = duel->rows->pdata[i];
         entrants[i] = &row->entrant;
         progress_show("timing the loop and the frames", (double)i / duel->rows->len);
-        if (row->outcome == OUTCOME_OK && row->course->floor_ns == 0) {
+        if (row->outcome == OUTCOME_OK && row->course->floor_ns == 0 && !duel->options.advising) {
             time_floor(duel, row);
         }
-        if (row->outcome == OUTCOME_OK && row->course->list->shape.marks > 0) {
+        if (row->outcome == OUTCOME_OK && wants_laps) {
             time_laps(duel, row);
         }
     }

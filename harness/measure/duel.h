@@ -11,9 +11,10 @@ typedef struct {
     uint64_t memory_cap; // 0: by the workload's size
     bool huge_pages;
     bool paced;
-    bool verify;             // also check every block, in a pass of its own
-    uint64_t warm_up_events; // replayed but not timed
-    bool layout;             // the memory pass also looks at where the blocks lie
+    bool verify;           // also check every block, in a pass of its own
+    uint64_t early_events; // the time after these is also given apart
+    bool advising;         // leaves out the floor, and laps in a trace without frames
+    bool layout;           // the memory pass also looks at where the blocks lie
 } DuelOptions;
 
 // Rows that route alike share one compiled list and one floor.
@@ -30,12 +31,12 @@ typedef struct {
     char *reason;
     char *library_path;
     char *version;
-    UnitSpec units[MAX_UNITS]; // as they were measured
     Tally tallies[MAX_UNITS];
     uint64_t start_up_bytes;
     MemoryReport memory;
     Layout *layout; // NULL unless the options ask for it
     Entrant entrant;
+    GArray *late_times;  // double, one a repetition: after the early events
     GArray *page_faults; // double, one a repetition
     uint64_t disturbed_runs;
     Laps laps;

@@ -11,17 +11,6 @@ static double share(uint64_t part, uint64_t whole) {
     return whole != 0 ? (double)part / (double)whole : 0;
 }
 
-json_t *unit_json(const UnitSpec *unit) {
-    const Strategy *strategy = strategies[unit->strategy];
-    json_t *json = json_pack("{s:s}", "strategy", strategy->name);
-    for (int i = 0; i < MAX_PARAMETERS; i++) {
-        if (unit->parameters[i] != 0) {
-            json_set_count(json, strategy->parameters[i].name, unit->parameters[i]);
-        }
-    }
-    return json;
-}
-
 static void add_service(json_t *json, const Row *row, json_t *results) {
     LedgerTotals totals = row->course->list->totals;
     Tally sum = {.misses = totals.resources, .missed_bytes = totals.resource_bytes};
@@ -29,16 +18,18 @@ static void add_service(json_t *json, const Row *row, json_t *results) {
     json_t *units = json_array();
     for (uint32_t i = 0; i < row->course->routing->unit_count; i++) {
         const Tally *tally = &row->tallies[i];
-        json_t *unit = unit_json(&row->units[i]);
+        const UnitSpec *spec = &row->course->routing->units[i];
+        json_t *unit = unit_parameters_json(spec);
+        json_object_set_new(unit, "strategy", json_string(strategies[spec->strategy]->name));
         json_array_append_new(units, unit);
-        if (row->units[i].strategy == STRATEGY_ZONE) {
+        if (spec->strategy == STRATEGY_ZONE) {
             json_set_count(unit, "global_peak_bytes", tally->region_peak_bytes[0]);
             json_set_count(unit, "level_peak_bytes", tally->region_peak_bytes[1]);
             json_set_count(unit, "temp_peak_bytes", tally->region_peak_bytes[2]);
         }
         totals.served_requests -= tally->refused;
         totals.served_bytes -= tally->refused_bytes;
-        has_cache |= row->units[i].strategy == STRATEGY_LRU;
+        has_cache |= spec->strategy == STRATEGY_LRU;
         sum.undersized_hits += tally->undersized_hits;
         sum.hits += tally->hits;
         sum.misses += tally->misses;

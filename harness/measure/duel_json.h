@@ -5,6 +5,3 @@
 
 // Appends the duel's workload and rows to the `heapduel` object, and returns the workload's entry.
 json_t *duel_add_to_results(const Duel *duel, json_t *results);
-
-// A unit's strategy and parameters, as results and plans give them.
-json_t *unit_json(const UnitSpec *unit);

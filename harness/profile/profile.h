@@ -32,6 +32,11 @@ static inline uint64_t habits_requests(const Habits *habits) {
     return habits->count[EVENT_ALLOC] + habits->count[EVENT_STRING] + habits->count[EVENT_RESOURCE];
 }
 
+// For sorting.
+static inline int habits_busier_first(const Habits *a, const Habits *b) {
+    return (habits_requests(a) < habits_requests(b)) - (habits_requests(a) > habits_requests(b));
+}
+
 void habits_add(Habits *sum, const Habits *habits);
 
 // One origin within one subsystem: the line that a programmer would change.

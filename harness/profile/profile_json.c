@@ -69,17 +69,14 @@ static json_t *subsystem_json(const Profile *profile, uint32_t index) {
     return json;
 }
 
-static int busier_first(const Habits *a, const Habits *b) {
-    return (habits_requests(a) < habits_requests(b)) - (habits_requests(a) > habits_requests(b));
-}
-
 static int busier_caller_first(const void *a, const void *b) {
-    return busier_first(&((const Caller *)a)->habits, &((const Caller *)b)->habits);
+    return habits_busier_first(&((const Caller *)a)->habits, &((const Caller *)b)->habits);
 }
 
 static int busier_subsystem_first(const void *a, const void *b, void *subsystems) {
     const SubsystemProfile *all = subsystems;
-    return busier_first(&all[*(const uint32_t *)a].habits, &all[*(const uint32_t *)b].habits);
+    return habits_busier_first(&all[*(const uint32_t *)a].habits,
+                               &all[*(const uint32_t *)b].habits);
 }
 
 json_t *profile_json(const Profile *profile) {

@@ -1,6 +1,6 @@
 heapduel_stage(replay
   SOURCES base.c batcher.c compile.c launch.c ledger.c lower.c op_writer.c resident.c routing.c
-          synthetic.c
+          synthetic.c zone_fit.c
   LINK hd_backends hd_profile)
 
 add_executable(heapduel-worker resident.c synthetic.c

@@ -85,8 +85,8 @@ static void add_block_event(Compiler *compiler, const Event *event) {
     } else {
         lower_request(&compiler->lowering, event, ledger_request(compiler->ledger, event));
     }
-    if (++compiler->list->shape.events == compiler->options.warm_up_events) {
-        add_op(compiler, (Op){.kind = OP_START_OVER});
+    if (++compiler->list->shape.events == compiler->options.early_events) {
+        add_op(compiler, (Op){.kind = OP_SPLIT});
     }
 }
 

@@ -10,8 +10,8 @@ typedef struct {
     // and threads keep the trace's exact order. Otherwise blocks are touched as the game did.
     bool inspected;
     uint64_t memory_cap;
-    uint64_t warm_up_events; // these are replayed but not timed
-    const Layout *layout;    // whose drops the inspector is shown, or NULL
+    uint64_t early_events; // the time after these is also given apart
+    const Layout *layout;  // whose drops the inspector is shown, or NULL
 } CompileOptions;
 
 typedef struct {

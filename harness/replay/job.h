@@ -61,6 +61,7 @@ typedef struct {
     char lacks[32];          // one of malloc's family that another library serves, or ""
     uint64_t start_up_bytes; // resident before the replay
     uint64_t time_ns;
+    uint64_t early_ns; // up to the OP_SPLIT
     uint64_t page_faults;
     uint64_t preemptions;
     MemoryReport memory;

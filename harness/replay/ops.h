@@ -31,8 +31,8 @@ typedef enum {
     OP_FRAME,
     OP_LEVEL,
     // These stop the clock.
-    OP_SWITCH,     // to thread `slot`; a `size` of 1 ends the present thread
-    OP_START_OVER, // what came before only warms the heap
+    OP_SWITCH, // to thread `slot`; a `size` of 1 ends the present thread
+    OP_SPLIT,  // the time from here on is also given apart
     OP_NEXT_CHUNK,
     OP_END,
 } OpKind;

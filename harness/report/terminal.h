@@ -19,6 +19,8 @@ void terminal_print_heading(const json_t *workload);
 void terminal_print_profile(const json_t *info);
 // A workload's `cache`; `budget` is the one that was measured.
 void terminal_print_cache(const json_t *cache, uint64_t budget);
+// A plan, as `advise` writes it.
+void terminal_print_advice(const json_t *plan);
 // What the columns mean; printed once, after the tables.
 void terminal_print_legend(void);
 

@@ -33,7 +33,7 @@ static void wrong_usage_exits_2_with_a_hint(void **state) {
         {"run t.hdt -b mimaloc", "did you mean 'mimalloc'"},
         {"run t.hdt -b pool+zone", "no base allocator"},
         {"run t.hdt -b 'pool[size_limt=8]'", "did you mean 'size_limit'"},
-        {"run t.hdt -b 'pool[size_limit=1G]'", "at most 1,024"},
+        {"run t.hdt -b 'pool[size_limit=1G]'", "at most 65,536"},
         {"run t.hdt -n 0", "--repetitions"},
         {"run t.hdt --cache-budget lots", "such as 64MiB"},
         {"run t.hdt -o ./t.hdt", "would replace the input"},

@@ -31,12 +31,6 @@ static void load_chunk(void) {
     shared->heartbeat++;
 }
 
-static void start_counting(void) {
-    elapsed = 0;
-    laps = 0;
-    getrusage(RUSAGE_SELF, &usage_at_start);
-}
-
 // Returns when this thread has nothing more to do.
 static void run_thread(void) {
     Loop *run = execute_loop(shared->job.shape.busiest, shared->job.pass == PASS_FLOOR);
@@ -49,8 +43,8 @@ static void run_thread(void) {
             load_chunk();
         } else if (stop->kind == OP_FRAME || stop->kind == OP_LEVEL) {
             shared->laps[laps++] = elapsed << 1 | (stop->kind == OP_LEVEL);
-        } else if (stop->kind == OP_START_OVER) {
-            start_counting();
+        } else if (stop->kind == OP_SPLIT) {
+            shared->report.early_ns = elapsed;
         } else if (stop->kind == OP_END) {
             baton_finish();
             return;
@@ -85,7 +79,7 @@ void drive(void) {
     if (inspected) {
         inspect_start();
     }
-    start_counting();
+    getrusage(RUSAGE_SELF, &usage_at_start);
     run_thread();
     if (inspected) {
         inspect_finish();

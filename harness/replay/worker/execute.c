@@ -190,11 +190,11 @@ static void give_touched(void *user, void *block, size_t size) {
 static void open_unit(uint8_t unit) {
     const Job *job = &shared->job;
     const UnitSpec *spec = &job->shape.units[unit];
-    UnitSetting setting = {.memory_cap = job->memory_cap};
+    hd_backing backing = {0};
     if (job->pass == PASS_MEMORY) {
-        setting.backing = (hd_backing){.alloc = take_touched, .free = give_touched};
+        backing = (hd_backing){.alloc = take_touched, .free = give_touched};
     }
-    if (!strategies[spec->strategy]->open(&machine.units[unit], spec, setting)) {
+    if (!strategies[spec->strategy]->open(&machine.units[unit], spec, backing)) {
         worker_fail(OUTCOME_UNFIT, "%s could not get the memory to start with",
                     strategies[spec->strategy]->name);
     }

@@ -1,0 +1,130 @@
+#include "advise/combine.h"
+
+#include "advise/trial.h"
+#include "advise/zone_size.h"
+#include "support/error.h"
+
+enum { MOST_ROUNDS = 3 };
+
+typedef struct {
+    guint count;
+    bool trades;
+    double modelled_ns;
+    Subject *costliest; // in memory, for what it gains
+    Subject *weakest;
+} Chosen;
+
+static Chosen sum_choices(const Advice *advice) {
+    Chosen chosen = {0};
+    double most_cost = 0;
+    double least_score = 0;
+    for (guint i = 0; i < advice->subjects->len; i++) {
+        Subject *subject = subject_at(advice, i);
+        if (subject->choice == NULL) {
+            continue;
+        }
+        double score = gain_score(&subject->choice->gain, &advice->standard);
+        double cost = -subject->choice->gain.saved_bytes / MAX(score, 1e-9);
+        if (chosen.count == 0 || cost > most_cost) {
+            chosen.costliest = subject;
+            most_cost = cost;
+        }
+        if (chosen.count++ == 0 || score < least_score) {
+            chosen.weakest = subject;
+            least_score = score;
+        }
+        chosen.trades |= candidate_trades(subject->choice);
+        chosen.modelled_ns += subject->choice->modelled_ns;
+    }
+    return chosen;
+}
+
+// Strategies take a base allocator's strengths away from it, so another may now serve the rest
+// better.
+static bool choose_base_again(Advice *advice, const GPtrArray *usable, Chosen chosen, bool *holds,
+                              GError **error) {
+    g_auto(Trial) trial = trial_new(advice);
+    trial_add_allocator(&trial, advice->best);
+    trial_add_plan(&trial, advice_plan(advice, advice->best));
+    for (guint i = 0; i < usable->len; i++) {
+        if (usable->pdata[i] != advice->best) {
+            trial_add_plan(&trial, advice_plan(advice, usable->pdata[i]));
+        }
+    }
+    if (!trial_run(&trial, error)) {
+        return false;
+    }
+    guint winner = 0;
+    for (guint i = 1; i < trial.contenders->len; i++) {
+        Gain gain;
+        Gain lead;
+        if (!trial_gain(&trial, i, 0, &gain)) {
+            continue;
+        }
+        gain.modelled_ns = chosen.modelled_ns;
+        if (i == 1) {
+            advice->over_best = gain;
+        }
+        bool acceptable = advice->options.memory_budget != 0 ||
+                          affordable(&gain, &advice->standard, chosen.trades);
+        if (acceptable && (winner == 0 ? i == 1 || worth_it(&gain, &advice->standard, chosen.trades)
+                                       : trial_gain(&trial, i, winner, &lead) &&
+                                             lead.time.verdict != VERDICT_SLOWER &&
+                                             worth_it(&lead, &advice->standard, false))) {
+            winner = i;
+        }
+    }
+    *holds = winner != 0;
+    const char *name = ((Contender *)trial.contenders->pdata[MAX(winner, 1)])->plan->base;
+    guint index;
+    bool found = g_ptr_array_find_with_equal_func((GPtrArray *)usable, name, g_str_equal, &index);
+    advice->base = found ? usable->pdata[index] : advice->best;
+    return true;
+}
+
+static void withdraw(Subject *subject) {
+    subject->choice = NULL;
+    g_free(subject->objection);
+    subject->objection = g_strdup("Its gain did not hold up beside the rest of the plan.");
+}
+
+bool combine(Advice *advice, const GPtrArray *usable, GError **error) {
+    for (int round = 0;; round++) {
+        Chosen chosen = sum_choices(advice);
+        bool holds = true;
+        advice->base = advice->best;
+        if (!size_zone(advice, error) ||
+            (chosen.count > 0 && !choose_base_again(advice, usable, chosen, &holds, error))) {
+            return false;
+        }
+        if (holds) {
+            return true;
+        }
+        guint keep = round + 1 < MOST_ROUNDS ? chosen.count * 3 / 4 : 0;
+        for (; chosen.count > keep; chosen = sum_choices(advice)) {
+            withdraw(gain_is_slower(&advice->over_best) ? chosen.weakest : chosen.costliest);
+        }
+    }
+}
+
+bool confirm(Advice *advice, GError **error) {
+    Chosen chosen = sum_choices(advice);
+    g_auto(Trial) trial = trial_new(advice);
+    guint current = trial_add_allocator(&trial, advice->current);
+    guint best =
+        advice->best == advice->current ? current : trial_add_allocator(&trial, advice->best);
+    guint plan =
+        chosen.count == 0 ? best : trial_add_plan(&trial, advice_plan(advice, advice->base));
+    if (!trial_run(&trial, error)) {
+        return false;
+    }
+    if (!trial_gain(&trial, best, current, &advice->swap) ||
+        !trial_gain(&trial, plan, best, &advice->over_best) ||
+        !trial_gain(&trial, plan, current, &advice->over_current)) {
+        const Row *failed =
+            trial_row(&trial, trial_row(&trial, best)->reason != NULL ? best : plan);
+        return error_set(error, "the plan could not be measured again: %s", failed->reason);
+    }
+    advice->over_best.modelled_ns = advice->over_current.modelled_ns = chosen.modelled_ns;
+    return true;
+}
