@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-static double time_percent = 25;
+static double time_percent = 20;
 static double memory_percent = 5;
 static gboolean memory_only;
 
@@ -66,14 +66,13 @@ const Command compare_command = {
     .examples = "  heapduel compare main.json branch.json\n"
                 "  heapduel compare main.json branch.json --memory-only --memory-threshold 2\n",
     .options =
-        (const GOptionEntry[]){
-            {"time-threshold", 0, 0, G_OPTION_ARG_DOUBLE, &time_percent,
-             "Allow this much more time (default: 25)", "PERCENT"},
-            {"memory-threshold", 0, 0, G_OPTION_ARG_DOUBLE, &memory_percent,
-             "Allow this much more peak memory (default: 5)", "PERCENT"},
-            {"memory-only", 0, 0, G_OPTION_ARG_NONE, &memory_only,
-             "Leave out times, and rows that cannot be compared", NULL},
-            G_OPTION_ENTRY_NULL},
+        (const GOptionEntry[]){{"time-threshold", 0, 0, G_OPTION_ARG_DOUBLE, &time_percent,
+                                "Allow this much more time (default: 20)", "PERCENT"},
+                               {"memory-threshold", 0, 0, G_OPTION_ARG_DOUBLE, &memory_percent,
+                                "Allow this much more peak memory (default: 5)", "PERCENT"},
+                               {"memory-only", 0, 0, G_OPTION_ARG_NONE, &memory_only,
+                                "Leave out times, and rows that cannot be compared", NULL},
+                               G_OPTION_ENTRY_NULL},
     .least_arguments = 2,
     .most_arguments = 2,
     .run = run,

@@ -69,8 +69,8 @@ static char *obstacle_to_time(const json_t *before, const json_t *after) {
     const json_t *was = json_object_get(before, "machine");
     const json_t *is = json_object_get(after, "machine");
     char *why = difference("machines", was, is,
-                           (const char *[]){"processor", "architecture", "cores", "system", "kernel",
-                                            "transparent_huge_pages", NULL});
+                           (const char *[]){"processor", "architecture", "cores", "system",
+                                            "kernel", "transparent_huge_pages", NULL});
     // What the kernel keeps for itself changes a little from one boot to the next.
     if (why == NULL &&
         fabs(json_number(is, "memory_bytes") / json_number(was, "memory_bytes") - 1) > 0.02) {
@@ -114,20 +114,26 @@ static GArray *pair_rows(const json_t *before, const json_t *after) {
     return changes;
 }
 
-// How much slower the machine was, by the replays of this workload that use no allocator. Other
-// rows are no control: a slowdown of all alike would pass.
-static double drift(const GArray *changes, const json_t *row) {
+// The median of after over before, among the rows of one workload.
+static double usual_ratio(const GArray *changes, const json_t *row, const char *key) {
     g_autofree double *ratios = g_new(double, changes->len);
     size_t count = 0;
     for (guint i = 0; i < changes->len; i++) {
         const RowChange *other = &g_array_index(changes, RowChange, i);
-        double was = json_number(other->before, "floor_ns");
-        double is = json_number(other->after, "floor_ns");
+        double was = json_number(other->before, key);
+        double is = json_number(other->after, key);
         if (was > 0 && is > 0 && !differ(other->after, row, "workload")) {
             ratios[count++] = is / was;
         }
     }
-    return count > 0 ? fmin(fmax(median(ratios, count), 1), MOST_DRIFT) : 1;
+    return count > 0 ? median(ratios, count) : 1;
+}
+
+// How much slower the machine was. Both controls must show it: floors are noisy, and the rows alone
+// would excuse a slowdown of them all.
+static double drift(const GArray *changes, const json_t *row) {
+    double both = fmin(usual_ratio(changes, row, "floor_ns"), usual_ratio(changes, row, "time_ns"));
+    return fmin(fmax(both, 1), MOST_DRIFT);
 }
 
 static double time_noise(const json_t *row) {

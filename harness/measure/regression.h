@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 typedef struct {
-    double time;   // as shares: 0.2 is 20%
+    double time; // as shares: 0.2 is 20%
     double memory;
     bool memory_only;
 } Thresholds;

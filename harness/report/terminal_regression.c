@@ -34,8 +34,8 @@ static void add_change(Columns *table, Change change, ShortText (*spell)(double)
 void terminal_print_changes(const GArray *changes) {
     static const char *const verdicts[2][2] = {{"ok", "REGRESSION: memory"},
                                                {"REGRESSION: time", "REGRESSION: time and memory"}};
-    Columns *table = columns_new((const char *[]){"row", ">time", ">change", ">limit", ">peak memory",
-                                                  ">change", ">limit", "verdict", NULL});
+    Columns *table = columns_new((const char *[]){
+        "row", ">time", ">change", ">limit", ">peak memory", ">change", ">limit", "verdict", NULL});
     for (guint i = 0; i < changes->len; i++) {
         const RowChange *row = &g_array_index(changes, RowChange, i);
         const json_t *named = row->before != NULL ? row->before : row->after;
