@@ -21,7 +21,13 @@ static int heavier_pin_first(const void *a, const void *b) {
                : larger_first(first->blocks, second->blocks);
 }
 
-static json_t *pins_json(Layout *layout, const GPtrArray *origins) {
+static json_t *origin_json(const Subsystems *subsystems, size_t index) {
+    size_t known = subsystems->origins->len;
+    return json_text(index < known ? subsystems->origins->pdata[index]
+                                   : subsystems->names->pdata[index - known]);
+}
+
+static json_t *pins_json(Layout *layout, const Subsystems *subsystems) {
     Pin *pins = layout_pins(layout);
     g_autoptr(GPtrArray) order = g_ptr_array_new();
     for (Pin *pin = pins; pin < pins + layout->origin_count; pin++) {
@@ -33,7 +39,7 @@ static json_t *pins_json(Layout *layout, const GPtrArray *origins) {
     json_t *list = json_array();
     for (guint i = 0; i < MIN(order->len, LISTED_PINS); i++) {
         const Pin *pin = order->pdata[i];
-        json_t *json = json_pack("{s:o}", "name", json_text(origins->pdata[pin - pins]));
+        json_t *json = json_pack("{s:o}", "name", origin_json(subsystems, (size_t)(pin - pins)));
         json_set_count(json, "blocks", pin->blocks);
         json_set_count(json, "live_bytes", pin->live_bytes);
         json_set_count(json, "pinned_bytes", pin->pages * LAYOUT_PAGE);
@@ -76,7 +82,7 @@ static json_t *after_level_json(Layout *layout, const Workload *workload) {
     json_set_count(json, "footprint_bytes", last->footprint_bytes);
     json_set_count(json, "held_bytes", held_at(last));
     json_set_count(json, "pinned_bytes", layout->pinned_pages * LAYOUT_PAGE);
-    json_object_set_new(json, "sites", pins_json(layout, workload->subsystems.origins));
+    json_object_set_new(json, "sites", pins_json(layout, &workload->subsystems));
     add_all_drops(json, layout);
     return json;
 }

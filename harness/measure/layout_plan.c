@@ -90,7 +90,7 @@ Layout *layout_plan(Workload *workload, GError **error) {
         return NULL;
     }
     Layout head = {.drop_count = drops->len,
-                   .origin_count = subsystems->origins->len,
+                   .origin_count = subsystems->origins->len + subsystems->names->len,
                    .subsystem_count = MAX(subsystems->names->len, 1),
                    .site_count = catalog_site_count(workload->catalog)};
     head.size = sizeof head + head.drop_count * sizeof(Drop) + head.origin_count * sizeof(Pin) +
@@ -102,8 +102,10 @@ Layout *layout_plan(Workload *workload, GError **error) {
     }
     for (uint32_t site = 0; site < head.site_count; site++) {
         if (survey->sites[site].requests > 0) {
+            uint32_t subsystem = subsystems->of_site[site];
+            uint32_t origin = subsystems->origin_of_site[site];
             layout_owners(layout)[site] =
-                (SiteOwner){subsystems->of_site[site], subsystems->origin_of_site[site]};
+                (SiteOwner){subsystem, origin != 0 ? origin : subsystems->origins->len + subsystem};
         }
     }
     return layout;

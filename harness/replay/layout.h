@@ -41,7 +41,7 @@ typedef struct {
 
 typedef struct {
     uint32_t subsystem;
-    uint32_t origin;
+    uint32_t origin; // where none is known, the subsystem, counted on from the last origin
 } SiteOwner;
 
 // One allocation of `size` bytes, without pointers, so that it can be copied between processes.

@@ -45,10 +45,11 @@ static void a_level_may_be_freed_after_the_next_mark(void **state) {
 static void a_large_block_that_fills_its_pages_is_not_the_top_site(void **state) {
     (void)state;
     generate_trace("t.hdt", HEADER, "%s",
-                   LEVEL "print \"alloc,300000,16777216,art,load_atlas,\";" LOAD DROP LEVEL NEXT);
+                   LEVEL "print \"alloc,300000,16777216,art,,\";" LOAD DROP LEVEL NEXT);
     json_t *sites = member(run_rows("t.hdt -b glibc"), "0.after_level.sites");
     assert_contains(string_at(sites, "0.name"), "remember_quest");
     assert_near(number_at(sites, "0.held_bytes"), 9.75 * MIB, 0.1 * MIB);
+    assert_string_equal(string_at(sites, "1.name"), "art");
     assert_near(number_at(sites, "1.pinned_bytes"), 16 * MIB, 8192);
 }
 
