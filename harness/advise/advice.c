@@ -15,6 +15,10 @@ enum { FEWEST_MEASURED = 4, MOST_MEASURED = 48 };
 // A later candidate displaces a better-fitting one, that takes nearly all the subsystem, only for
 // speed.
 static const double NEARLY_ALL = 0.9;
+static const double LEAST_WEIGHT = 0.001;
+// Any change shifts a heap's layout, and its footprint by chance. So a subsystem is credited with
+// at most this many times its own live bytes.
+static const double MOST_CREDIT = 4;
 
 static Plan *empty_plan(const Advice *advice, const char *base) {
     return plan_new(base, advice->evidence.measured->subsystems.rules_text);
@@ -91,9 +95,10 @@ static GArray *pick_entries(const Advice *advice) {
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     for (guint i = 0; i < advice->subjects->len; i++) {
         const Subject *subject = subject_at(advice, i);
-        bool present = g_ptr_array_find_with_equal_func(workload->subsystems.names, subject->name,
-                                                        g_str_equal, NULL);
-        for (guint j = 0; present && j < subject->candidates->len; j++) {
+        bool worth_trying = weight(subject, workload) >= LEAST_WEIGHT &&
+                            g_ptr_array_find_with_equal_func(workload->subsystems.names,
+                                                             subject->name, g_str_equal, NULL);
+        for (guint j = 0; worth_trying && j < subject->candidates->len; j++) {
             Entry entry = {subject, subject->candidates->pdata[j],
                            weight(subject, workload) / (j + 1)};
             g_array_append_val(entries, entry);
@@ -123,6 +128,11 @@ static bool measure_candidates(Advice *advice, GError **error) {
         Candidate *candidate = entry->candidate;
         candidate->measured = trial_gain(&trial, i + 1, 0, &candidate->gain);
         candidate->gain.modelled_ns = candidate->modelled_ns;
+        if (entry->subject->profile.habits.count[EVENT_STRING] == 0) { // empty ones have no bytes
+            candidate->gain.saved_bytes =
+                MIN(candidate->gain.saved_bytes,
+                    MOST_CREDIT * (double)entry->subject->profile.peak_live_bytes);
+        }
         if (!candidate->measured) {
             subject_object((Subject *)entry->subject, "As %s it %s.",
                            strategies[candidate->unit.strategy]->name,
@@ -154,17 +164,6 @@ static void choose(Subject *subject, const Advice *advice) {
             subject->choice = candidate;
         }
     }
-}
-
-static Evidence weigh(GPtrArray *workloads) {
-    Evidence evidence = {.workloads = workloads, .measured = workloads->pdata[workloads->len - 1]};
-    evidence.early_events = workloads->len == 1 ? evidence.measured->survey.events / 2 : 0;
-    for (guint i = 0; i < workloads->len; i++) {
-        const Survey *survey = &((Workload *)workloads->pdata[i])->survey;
-        evidence.has_frames |= survey->count[EVENT_FRAME] > 0;
-        evidence.has_levels |= survey->count[EVENT_LEVEL] > 0;
-    }
-    return evidence;
 }
 
 static bool search(Advice *advice, GError **error) {
@@ -203,7 +202,7 @@ static bool search(Advice *advice, GError **error) {
 Advice *advice_find(GPtrArray *workloads, AdviceOptions options, GError **error) {
     g_autoptr(Advice) advice = g_new0(Advice, 1);
     advice->options = options;
-    advice->evidence = weigh(workloads);
+    advice->evidence = evidence_weigh(workloads);
     const Workload *measured = advice->evidence.measured;
     if (measured->survey.events == 0) {
         error_set(error, "%s has no events to advise on", measured->name);

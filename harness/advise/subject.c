@@ -129,3 +129,14 @@ void subject_add_to_plan(const Subject *subject, const Candidate *candidate, Pla
                            NULL);
     }
 }
+
+Evidence evidence_weigh(GPtrArray *workloads) {
+    Evidence evidence = {.workloads = workloads, .measured = workloads->pdata[workloads->len - 1]};
+    evidence.early_events = workloads->len == 1 ? evidence.measured->survey.events / 2 : 0;
+    for (guint i = 0; i < workloads->len; i++) {
+        const Survey *survey = &((Workload *)workloads->pdata[i])->survey;
+        evidence.has_frames |= survey->count[EVENT_FRAME] > 0;
+        evidence.has_levels |= survey->count[EVENT_LEVEL] > 0;
+    }
+    return evidence;
+}

@@ -56,6 +56,9 @@ typedef struct {
     const Candidate *choice;  // NULL: keep malloc
 } Subject;
 
+// `workloads` has at least one.
+Evidence evidence_weigh(GPtrArray *workloads);
+
 // Profiles each recording, and returns the subjects, the busiest first.
 GPtrArray *subjects_gather(const Evidence *evidence, GError **error);
 

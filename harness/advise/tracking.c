@@ -95,7 +95,7 @@ static void end_recording(Tracker *tracker) {
     const uint64_t *peaks = tracker->quarter_peaks;
     bool rises = true;
     for (int i = 1; i < QUARTERS; i++) {
-        rises &= peaks[i] > peaks[i - 1] + peaks[QUARTERS - 1] / 10;
+        rises &= peaks[i] > peaks[i - 1] + peaks[QUARTERS - 1] / 20;
     }
     tracker->grows |= rises;
     tracker->live_bytes = tracker->spent_bytes = 0;

@@ -3,6 +3,8 @@
 #include "support/error.h"
 #include "support/interrupt.h"
 
+enum { USUAL_ENTRANTS = 4 }; // a race with more gets more time
+
 Trial trial_new(const Advice *advice) {
     return (Trial){advice, g_ptr_array_new_with_free_func((GDestroyNotify)contender_free), NULL};
 }
@@ -32,6 +34,7 @@ bool trial_run(Trial *trial, GError **error) {
     DuelOptions options = advice->options.duel;
     options.early_events = advice->evidence.early_events;
     options.advising = true;
+    options.limits.budget_seconds *= MAX(1, (double)trial->contenders->len / USUAL_ENTRANTS);
     trial->duel = duel_run(advice->evidence.measured, trial->contenders, options, error);
     if (trial->duel == NULL) {
         return false;

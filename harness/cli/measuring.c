@@ -39,7 +39,8 @@ bool measuring_options(DuelOptions *options, double default_seconds, GError **er
     bool counted = measuring.repetitions != NOT_GIVEN;
     *options = (DuelOptions){
         .limits = {counted ? measuring.repetitions : 0,
-                   measuring.time_budget != NOT_GIVEN ? measuring.time_budget : default_seconds},
+                   measuring.time_budget != NOT_GIVEN ? measuring.time_budget : default_seconds,
+                   measuring.time_budget == NOT_GIVEN},
         .huge_pages = measuring.huge_pages,
         .paced = measuring.paced,
         .verify = measuring.verify,

@@ -10,6 +10,8 @@ enum { FIRST_LOOK = 6, LOOKS = 7 };
 
 // An interval with a verdict is tight when its ends are this close.
 static const double TIGHT = 1.08;
+static const double SHORTEST_BUDGET_SECONDS = 0.4;
+static const double BUDGET_IN_TRIALS = 4000;
 
 typedef struct {
     const Race *race;
@@ -73,6 +75,13 @@ static void run_to_goal(Running *running) {
     }
 }
 
+// Microseconds are not worth ten seconds of a user's time.
+static double budget_seconds(const Race *race) {
+    double enough = SHORTEST_BUDGET_SECONDS + BUDGET_IN_TRIALS * race->entrants[0]->median / 1e9;
+    return race->limits.less_if_short ? MIN(enough, race->limits.budget_seconds)
+                                      : race->limits.budget_seconds;
+}
+
 double race_run(const Race *race) {
     for (size_t i = 0; i < race->count; i++) {
         race->entrants[i]->times = g_array_new(FALSE, FALSE, sizeof(double));
@@ -86,7 +95,7 @@ double race_run(const Race *race) {
     for (; looks > 0; looks--, running.goal *= 2) {
         run_to_goal(&running);
         if (look(&running, alpha) || interrupted() ||
-            2 * seconds_spent(&running) > race->limits.budget_seconds) {
+            2 * seconds_spent(&running) > budget_seconds(race)) {
             break;
         }
     }

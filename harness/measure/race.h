@@ -13,6 +13,7 @@
 typedef struct {
     int repetitions;       // 0: as many as are needed
     double budget_seconds; // what "needed" may cost; the first rounds always run
+    bool less_if_short;    // a short trial gets less than the budget
 } RaceLimits;
 
 typedef struct {

@@ -32,6 +32,14 @@ char *advice_strategy_text(const json_t *entry) {
     return g_string_free(text, FALSE);
 }
 
+static void add_modelled(GString *text, const json_t *gain) {
+    double modelled = json_number(gain, "modelled_saved_ns");
+    if (modelled > 0) {
+        g_string_append_printf(text, " It also saves %s of loading, by the load model.",
+                               text_duration(modelled).text);
+    }
+}
+
 char *advice_why_text(const json_t *entry) {
     GString *text = g_string_new(json_string_at(entry, "why"));
     const json_t *except = json_object_get(entry, "except");
@@ -47,11 +55,7 @@ char *advice_why_text(const json_t *entry) {
         g_string_append_printf(text, "; and %zu more in the plan.",
                                json_array_size(except) - NAMED_SITES);
     }
-    double modelled = json_number(json_object_get(entry, "gain"), "modelled_saved_ns");
-    if (modelled > 0) {
-        g_string_append_printf(text, " It also saves %s of loading, by the load model.",
-                               text_duration(modelled).text);
-    }
+    add_modelled(text, json_object_get(entry, "gain"));
     return g_string_free(text, FALSE);
 }
 
@@ -97,6 +101,7 @@ static char *gain_sentence(const char *subject, const json_t *gain) {
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s: %s in replay, saving %s, %s, with %s %s memory.", subject, verdict,
                     time, stake, text_bytes(ABS(bytes)).text, bytes >= 0 ? "less" : "more");
+    add_modelled(text, gain);
     if (json_number(gain, "baseline_worst_frame_ns") > 0) {
         g_string_append_printf(text, " The worst frame goes from %s to %s.",
                                text_duration(json_number(gain, "baseline_worst_frame_ns")).text,

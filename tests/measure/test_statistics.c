@@ -52,7 +52,8 @@ static int races_with_verdict(double ratio, double noise, Verdict verdict, int *
     int count = 0;
     for (int run = 0; run < 100; run++) {
         Entrant pair[2] = {{0}};
-        race_run(&(Race){"", {0, 1e9}, (Entrant *[]){pair, pair + 1}, 2, simulate, &simulation});
+        race_run(
+            &(Race){"", {0, 1e9, false}, (Entrant *[]){pair, pair + 1}, 2, simulate, &simulation});
         Comparison result = pair[1].versus_baseline;
         count += result.verdict == verdict;
         *missed += ratio < result.low || ratio > result.high;
