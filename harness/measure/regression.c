@@ -143,6 +143,13 @@ static double time_noise(const json_t *row) {
     return STANDARD_ERRORS * spread / sqrt((double)MAX(count, 1));
 }
 
+// Other work only adds time, so a real slowdown shows in the fastest repetition too.
+static double median_over_fastest(const json_t *row) {
+    size_t count = 0;
+    g_autofree double *times = json_numbers(json_object_get(row, "times_ns"), &count);
+    return count > 0 ? median(times, count) / fmax(quantile(times, count, 0), 1) : 1;
+}
+
 static double rss_noise(const json_t *row) {
     return STANDARD_ERRORS * json_number(row, "peak_rss_spread") /
            sqrt(fmax(json_number(row, "repetitions"), 1));
@@ -182,8 +189,9 @@ GArray *regression_find(const json_t *before, const json_t *after, Thresholds th
         judge_memory(row, thresholds.memory);
         if (!thresholds.memory_only) {
             double noise = hypot(time_noise(row->before), time_noise(row->after));
-            row->time = change_of(row, "time_ns",
-                                  (1 + hypot(thresholds.time, noise)) * drift(changes, row->after));
+            double limit = fmax(1 + hypot(thresholds.time, noise),
+                                (1 + thresholds.time / 2) * median_over_fastest(row->after));
+            row->time = change_of(row, "time_ns", limit * drift(changes, row->after));
         }
     }
     return changes;

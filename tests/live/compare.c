@@ -22,6 +22,7 @@ static void each_change_gets_its_verdict(void **state) {
         {"s/: 1000/: 1500/; s/: 100,/: 140,/", "", 0, "0 of 1"},
         {"s/: 1000/: 3000/; s/: 100,/: 300,/", "", 1, "REGRESSION: time"},
         {"s/: 1000/: 1500/; s/990/400/; s/1010/1900/", "", 0, "0 of 1"},
+        {"s/: 1000/: 1500/; s/990/660, 1000, 1000/", "", 0, "0 of 1"},
         {"s/8000000/8800000/", "", 1, "REGRESSION: memory"},
         {"s/8000000/8800000/", "--memory-threshold 15", 0, "0 of 1"},
         {"s/\"ok/\"unfit/", "", 1, "was ok, is unfit"},
