@@ -1,4 +1,5 @@
 #include "advise/advice.h"
+#include "advise/header.h"
 #include "cli/command.h"
 #include "cli/measuring.h"
 #include "cli/opening.h"
@@ -15,6 +16,8 @@ static char *aim;
 static char *min_gain;
 static char *memory_budget;
 static char *live_results;
+static char *header_path;
+static char *stored_plan;
 
 static bool read_aim(AdviceOptions *options, GError **error) {
     for (int i = 0; aim_names[i] != NULL; i++) {
@@ -110,7 +113,45 @@ static GPtrArray *open_alike(char **names, GError **error) {
     return g_steal_pointer(&workloads);
 }
 
+static bool open_header(Output **header, char **workloads, GError **error) {
+    if (header_path == NULL) {
+        return true;
+    }
+    g_autofree char *whole = g_canonicalize_filename(header_path, NULL);
+    g_autofree char *plan =
+        measuring.output != NULL ? g_canonicalize_filename(measuring.output, NULL) : NULL;
+    if (g_strcmp0(whole, plan) == 0) {
+        return error_usage(error, "--header and --output both name %s", header_path);
+    }
+    char *inputs[] = {stored_plan, live_results, opening.rules};
+    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++) {
+        if (!output_spares(header_path, (char *[]){inputs[i], NULL}, error)) {
+            return false;
+        }
+    }
+    return output_spares(header_path, workloads, error) &&
+           (*header = output_open(header_path, error)) != NULL;
+}
+
+static bool adopt_stored_plan(char **names, GError **error) {
+    if (stored_plan == NULL) {
+        return error_usage(error, "usage: heapduel advise %s", advise_command.usage);
+    }
+    if (*names != NULL || header_path == NULL || measuring.output != NULL) {
+        return error_usage(error, "--plan needs --header, and takes no workload or --output");
+    }
+    g_autoptr(Output) header = NULL;
+    g_autoptr(json_t) plan = NULL;
+    return open_header(&header, names, error) &&
+           (plan = json_file_read(stored_plan, error)) != NULL &&
+           header_save(header, plan, stored_plan, error);
+}
+
 static int advise(char **names, GError **error) {
+    if (stored_plan != NULL || *names == NULL) {
+        return !adopt_stored_plan(names, error);
+    }
+    g_autoptr(Output) header = NULL;
     AdviceOptions options = {0};
     g_autofree char *live_base = NULL;
     g_autoptr(GPtrArray) allocators_offered = NULL;
@@ -122,7 +163,7 @@ static int advise(char **names, GError **error) {
         !measuring_load_model(&options.load_model, error) ||
         (allocators_offered = read_allocators(&live_base, error)) == NULL ||
         !opening_check(names, error) || !measuring_begin(&output, names, error) ||
-        (workloads = open_alike(names, error)) == NULL) {
+        !open_header(&header, names, error) || (workloads = open_alike(names, error)) == NULL) {
         return ERROR_FAILED;
     }
     options.allocators = allocators_offered;
@@ -133,8 +174,11 @@ static int advise(char **names, GError **error) {
     }
     g_autoptr(json_t) plan = advice_json(advice);
     terminal_print_advice(plan);
-    return output != NULL &&
-           !(output_write_json(output, plan, error) && output_commit(output, error));
+    if (output != NULL &&
+        !(output_write_json(output, plan, error) && output_commit(output, error))) {
+        return ERROR_FAILED;
+    }
+    return header != NULL && !header_save(header, plan, "the plan", error);
 }
 
 const Command advise_command = {
@@ -143,11 +187,16 @@ const Command advise_command = {
     .summary = "Recommend a measured strategy for each subsystem",
     .examples = "  heapduel advise game.hdt -o plan.json\n"
                 "  heapduel advise town.hdt boss.hdt --aim frame --live live.json\n"
-                "  heapduel advise game.hdt --memory-budget 512MiB\n",
+                "  heapduel advise game.hdt --memory-budget 512MiB\n"
+                "  heapduel advise --plan plan.json --header advice.h\n",
     .options =
         (const GOptionEntry[]){
             {"output", 'o', 0, G_OPTION_ARG_FILENAME, &measuring.output, "Save the plan",
              "PLAN.json"},
+            {"header", 0, 0, G_OPTION_ARG_FILENAME, &header_path,
+             "Write a C header that adopts the plan", "FILE.h"},
+            {"plan", 0, 0, G_OPTION_ARG_FILENAME, &stored_plan,
+             "Write the header from this saved plan, and measure nothing", "PLAN.json"},
             {"aim", 0, 0, G_OPTION_ARG_FILENAME, &aim,
              "balanced (the default), speed, memory or frame", "AIM"},
             {"min-gain", 0, 0, G_OPTION_ARG_FILENAME, &min_gain,
@@ -158,7 +207,7 @@ const Command advise_command = {
             {"live", 0, 0, G_OPTION_ARG_FILENAME, &live_results,
              "Take the base allocator from these results of 'heapduel try'", "R.json"},
             RULES_OPTION RACE_OPTIONS REPLAY_OPTIONS G_OPTION_ENTRY_NULL},
-    .least_arguments = 1,
+    .least_arguments = 0,
     .most_arguments = -1,
     .run = advise,
 };
