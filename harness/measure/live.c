@@ -9,6 +9,7 @@
 #include "support/interrupt.h"
 #include "support/json.h"
 #include "support/progress.h"
+#include "support/text.h"
 
 #include <sys/prctl.h>
 
@@ -26,6 +27,7 @@ typedef struct {
     LiveGame game;
     LiveRow *rows;
     size_t count;
+    Receipt warm_up;
 } LiveDuel;
 
 static bool run_once(const LiveDuel *duel, LiveRow *row, Receipt *receipt) {
@@ -72,7 +74,7 @@ static double race(LiveDuel *duel, const char *name, RaceLimits limits) {
         LiveRow *row = &duel->rows[i];
         if (!warm && row->probe.outcome == OUTCOME_OK && !interrupted()) {
             progress_show("warming up", 0);
-            warm = run_once(duel, row, &(Receipt){0});
+            warm = run_once(duel, row, &duel->warm_up);
         }
         row->entrant.out = row->probe.outcome != OUTCOME_OK;
         entrants[i] = &row->entrant;
@@ -117,6 +119,19 @@ static json_t *add_row(json_t *results, const char *name, const LiveRow *row) {
     return json;
 }
 
+// A game that keeps a cache or a saved game skips its work from the second run on.
+static void check_warm_up(const LiveDuel *duel, const char *name, json_t *results) {
+    double first = (double)duel->warm_up.cpu_ns;
+    double usual = json_number(json_array_get(json_object_get(results, "rows"), 0), "cpu_ns");
+    if (usual > 0 && first > 3 * usual + 1e8) {
+        results_warn(
+            results,
+            "%s: the untimed first run took %s of CPU time and the timed ones %s, so they did "
+            "other work; start the game from a script that first removes what it saves",
+            name, text_duration(first).text, text_duration(usual).text);
+    }
+}
+
 static void add_results(const LiveDuel *duel, const char *name, double alpha, json_t *results) {
     json_t *command = json_array();
     for (char **word = duel->game.command; *word != NULL; word++) {
@@ -131,6 +146,7 @@ static void add_results(const LiveDuel *duel, const char *name, double alpha, js
             add_measures(json, row, duel->rows, alpha);
         }
     }
+    check_warm_up(duel, name, results);
     results_check_noise(results, 0);
 }
 
