@@ -92,9 +92,10 @@ static void blocks_keep_their_bytes_through_resizes_and_marks(void **state) {
             advice_start_level();
             continue;
         }
+        size_t kept = blocks[slot] == NULL ? 0 : size < sizes[slot] ? size : sizes[slot];
         blocks[slot] = advice_realloc(subsystem, blocks[slot], sizes[slot], size);
         assert_true(blocks[slot] != NULL && (uintptr_t)blocks[slot] % HD_ALIGN == 0);
-        for (size_t i = 0; i < size && i < sizes[slot]; i++) {
+        for (size_t i = 0; i < kept; i++) {
             assert_int_equal(blocks[slot][i], slot);
         }
         memset(blocks[slot], slot, sizes[slot] = size);
