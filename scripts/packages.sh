@@ -12,7 +12,7 @@
   )
   # Taken where the distribution has them; without one, a row or a test says that it is missing.
   optional_product_packages=(libtcmalloc-minimal4 libtcmalloc-minimal4t64)
-  test_packages=(libcmocka-dev liblua5.4-dev libunwind-dev clang clang-format clang-tidy shellcheck git unzip zstd)
+  test_packages=(jq libcmocka-dev liblua5.4-dev libunwind-dev clang clang-format clang-tidy shellcheck git unzip zstd)
   optional_test_packages=(gcc-multilib g++-multilib gcc-mingw-w64-x86-64 g++-mingw-w64-x86-64 valgrind chromium)
 }
 

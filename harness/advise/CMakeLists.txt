@@ -1,5 +1,5 @@
 heapduel_stage(advise
-  SOURCES advice.c advice_json.c candidates.c combine.c sizing.c subject.c tracking.c trial.c
+  SOURCES advice.c advice_json.c candidates.c combine.c sizing.c subject.c threads.c tracking.c trial.c
           worth.c zone_size.c
           header.c
   LINK hd_measure)

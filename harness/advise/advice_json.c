@@ -5,7 +5,7 @@
 #include "support/json.h"
 #include "support/text.h"
 
-enum { LISTED_SITES = 20, LISTED_LEVELS = 1000 };
+enum { LISTED_SITES = 200, LISTED_LEVELS = 1000 };
 
 // Below this share of its requests after the split, a subsystem's figures are the whole
 // recording's.
@@ -85,15 +85,19 @@ static char *why_malloc(const Advice *advice, const Subject *subject, const Cand
     }
     const Gain *gain = &tried->gain;
     const char *name = strategies[tried->unit.strategy]->name;
-    Standard any_gain = standard_for(advice->standard.aim, 0, advice->standard.run_time_ns);
-    g_autofree char *outcome =
-        gain_is_slower(gain) ? g_strdup_printf("With %s it is slower.", name)
-        : !affordable(gain, &advice->standard, candidate_trades(tried))
-            ? g_strdup_printf("With %s it takes %s more memory.", name,
-                              text_bytes(-gain->saved_bytes).text)
-        : worth_it(gain, &any_gain, candidate_trades(tried))
-            ? g_strdup_printf("A smaller gain: what %s saves is under the threshold.", name)
-            : g_strdup_printf("With %s there is no significant gain.", name);
+    g_autofree char *outcome = NULL;
+    if (gain_is_slower(gain)) {
+        outcome = g_strdup_printf("With %s it is slower.", name);
+    } else if (!affordable(gain, &advice->standard, candidate_trades(tried))) {
+        outcome = g_strdup_printf("With %s it takes %s more memory.", name,
+                                  text_bytes(-gain->saved_bytes).text);
+    } else if (gain_is_faster(gain)) {
+        outcome = g_strdup_printf(
+            "A smaller gain: %s is faster, but not by enough for this aim and threshold.", name);
+    } else {
+        outcome = g_strdup_printf(
+            "With %s the whole recording is not significantly faster, nor enough smaller.", name);
+    }
     return g_strjoin(" ", outcome, subject->objection, NULL);
 }
 

@@ -22,6 +22,9 @@ static uint64_t escapes(const Habits *habits, Lifetime lifetime) {
 
 static char *describe_faults(const Habits *habits, Lifetime lifetime) {
     uint64_t escaped = escapes(habits, lifetime);
+    if (escaped + habits->cross_thread_frees == 0) {
+        return g_strdup("Some of its calls run on other threads");
+    }
     const char *fault = lifetime == LIFETIME_TEMP ? "outlive their frame" : "outlive their level";
     return g_strdup_printf("%s of %s blocks %s",
                            text_count(escaped > 0 ? escaped : habits->cross_thread_frees).text,
@@ -38,7 +41,8 @@ static Candidate *propose(Subject *subject, StrategyId strategy, Lifetime lifeti
     uint64_t offered = 0;
     for (guint i = 0; i < subject->origins->len; i++) {
         const Origin *origin = subject->origins->pdata[i];
-        if (origin->habits.cross_thread_frees + escapes(&origin->habits, lifetime) > 0) {
+        if (origin->strays ||
+            origin->habits.cross_thread_frees + escapes(&origin->habits, lifetime) > 0) {
             g_ptr_array_add(candidate->except, origin->name);
         } else {
             offered += habits_requests(&origin->habits);
@@ -137,7 +141,7 @@ static void propose_sharing(Subject *subject) {
     }
 }
 
-void candidates_propose(Subject *subject, const Evidence *evidence, bool one_zone) {
+static void propose_all(Subject *subject, const Evidence *evidence, bool one_zone) {
     StrategyId lasting = one_zone ? STRATEGY_ZONE : STRATEGY_ROHEAP;
     bool one_size = regularity(&subject->profile, 2, LARGEST_POOL_SIZE) >= ONE_SIZE_SHARE;
     propose_sharing(subject);
@@ -152,5 +156,18 @@ void candidates_propose(Subject *subject, const Evidence *evidence, bool one_zon
     propose_pool(subject);
     if (one_size) {
         propose_temporaries(subject, evidence);
+    }
+}
+
+void candidates_propose(Subject *subject, const Evidence *evidence, bool one_zone) {
+    propose_all(subject, evidence, one_zone);
+    // Marks reset these, and the zone is shared, so they belong to the main thread.
+    for (guint i = subject->candidates->len; subject->beside_main && i-- > 0;) {
+        const Candidate *candidate = subject->candidates->pdata[i];
+        if (candidate_bumps(candidate)) {
+            g_ptr_array_remove_index(subject->candidates, i);
+            subject_object(subject,
+                           "It runs beside the main thread, which rules out an ROHeap or zone.");
+        }
     }
 }

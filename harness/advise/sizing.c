@@ -1,6 +1,7 @@
 #include "advise/sizing.h"
 
 #include "advise/tracking.h"
+#include "support/text.h"
 
 #include <heapduel/roheap.h>
 #include <math.h>
@@ -76,8 +77,28 @@ static double saved_by(const CacheStudy *study, CacheCost cost, LoadModel model)
                             study->each_time.missed_bytes - cost.missed_bytes);
 }
 
-static bool size_cache(Candidate *candidate, const Evidence *evidence, GHashTable *trackers,
-                       LoadModel model, GError **error) {
+// A run contains its loads. Where the model says that they take longer than the whole of a real
+// one, it does not describe this game; a clock that was only imported just caps it.
+static double credible_saving(Subject *subject, const CacheStudy *study, CacheCost cost,
+                              LoadModel model, const TraceHeader *header) {
+    double saved = saved_by(study, cost, model);
+    double all = load_nanoseconds(model, study->each_time.misses, study->each_time.missed_bytes);
+    double run = (double)header->run_time_us * 1000;
+    if (run == 0 || all <= run) {
+        return saved;
+    }
+    if (header->origin != ORIGIN_RECORDED) {
+        return saved / all * run;
+    }
+    subject_object(
+        subject,
+        "No load time is credited: the model gives %s, more than the whole run; see --load-rate.",
+        text_duration(all).text);
+    return 0;
+}
+
+static bool size_cache(Subject *subject, Candidate *candidate, const Evidence *evidence,
+                       GHashTable *trackers, LoadModel model, GError **error) {
     CacheStudy study;
     if (!study_candidate(evidence->workloads->pdata[0], candidate, trackers,
                          (CacheScope){.events = evidence->early_events}, &study, error)) {
@@ -102,7 +123,8 @@ static bool size_cache(Candidate *candidate, const Evidence *evidence, GHashTabl
     }
     for (const CacheCost *point = study.curve; point < study.curve + study.points; point++) {
         if (point->memory_bytes == budget) {
-            candidate->modelled_ns = saved_by(&study, *point, model);
+            candidate->modelled_ns =
+                credible_saving(subject, &study, *point, model, evidence->measured->header);
         }
     }
     return true;
@@ -148,7 +170,7 @@ bool sizing_apply(GPtrArray *subjects, Evidence *evidence, LoadModel model, bool
             } else if (candidate->unit.strategy == STRATEGY_ROHEAP) {
                 size_roheap(candidate, &tracked->trackers[j]);
             } else if (candidate->unit.strategy == STRATEGY_LRU &&
-                       !size_cache(candidate, evidence, trackers, model, error)) {
+                       !size_cache(tracked->subject, candidate, evidence, trackers, model, error)) {
                 return false;
             }
         }

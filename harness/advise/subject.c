@@ -1,5 +1,7 @@
 #include "advise/subject.h"
 
+#include "advise/threads.h"
+
 static void origin_free(void *item) {
     g_free(((Origin *)item)->name);
     g_free(item);
@@ -74,6 +76,27 @@ static void add_profile(Gathering *gathering, const Profile *profile) {
     }
 }
 
+static bool add_threads(Gathering *gathering, Workload *workload, GError **error) {
+    const Subsystems *subsystems = &workload->subsystems;
+    ThreadHabits threads;
+    bool studied = threads_study(workload, &threads, error);
+    for (guint i = 0; i < subsystems->names->len; i++) {
+        find_subject(gathering, subsystems->names->pdata[i])->beside_main |= threads.beside_main[i];
+    }
+    for (uint32_t site = 0; site < catalog_site_count(workload->catalog); site++) {
+        if (threads.stray_sites[site]) {
+            Subject *subject =
+                find_subject(gathering, subsystems->names->pdata[subsystems->of_site[site]]);
+            find_origin(gathering, subject,
+                        subsystems->origins->pdata[subsystems->origin_of_site[site]])
+                ->strays = true;
+        }
+    }
+    g_free(threads.stray_sites);
+    g_free(threads.beside_main);
+    return studied;
+}
+
 static int busier_origin_first(const void *a, const void *b) {
     return habits_busier_first(&(*(Origin *const *)a)->habits, &(*(Origin *const *)b)->habits);
 }
@@ -89,10 +112,11 @@ GPtrArray *subjects_gather(const Evidence *evidence, GError **error) {
     g_autoptr(GHashTable) origins = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < evidence->workloads->len; i++) {
         g_autoptr(Profile) profile = profile_new(evidence->workloads->pdata[i], error);
-        if (profile == NULL) {
+        Gathering gathering = {subjects, by_name, origins};
+        if (profile == NULL || !add_threads(&gathering, evidence->workloads->pdata[i], error)) {
             return NULL;
         }
-        add_profile(&(Gathering){subjects, by_name, origins}, profile);
+        add_profile(&gathering, profile);
     }
     g_ptr_array_sort(subjects, busier_subject_first);
     for (guint i = 0; i < subjects->len; i++) {

@@ -45,11 +45,13 @@ typedef struct {
 typedef struct {
     char *name;
     Habits habits;
+    bool strays; // it runs on a thread other than its subsystem's
 } Origin;
 
 typedef struct {
     char *name;
     SubsystemProfile profile; // its habits summed; its sizes from its busiest recording
+    bool beside_main;         // its thread is not the one that is taken to pass the marks
     GPtrArray *origins;       // Origin, the busiest first
     GPtrArray *candidates;    // the best fit first
     char *objection;          // why the first strategy that was ruled out was; or NULL

@@ -6,6 +6,7 @@ static const double LEAST_OF_RUN_TIME = 0.01;
 static const double LEAST_OF_ALLOCATOR_TIME = 0.05;
 static const double LEAST_OF_MEMORY = 0.05;
 static const double MOST_MEMORY_COST = 0.10;
+static const double FEW_CHUNKS_BYTES = 192 << 10; // allowed however small the heap is
 // Footprints move by a few pages from run to run, and no game minds a further megabyte.
 static const double UNSURE_BYTES = 64 << 10;
 static const double TRIFLING_BYTES = 1 << 20;
@@ -63,7 +64,9 @@ static double balance(const Gain *gain, const Standard *standard) {
 
 bool affordable(const Gain *gain, const Standard *standard, bool trades) {
     bool buys_loads = gain->modelled_ns > 0 && gain_is_faster(gain);
-    bool lean = memory_share(gain) >= -MOST_MEMORY_COST || buys_loads;
+    bool lean =
+        -gain->saved_bytes <= MAX(MOST_MEMORY_COST * gain->baseline_bytes, FEW_CHUNKS_BYTES) ||
+        buys_loads;
     switch (standard->aim) {
     case AIM_MEMORY:
         return memory_share(gain) >= 0 && (trades || !gain_is_slower(gain));

@@ -46,8 +46,8 @@ char *advice_why_text(const json_t *entry) {
     for (size_t i = 0; i < MIN(json_array_size(except), NAMED_SITES); i++) {
         const char *site = json_string_value(json_array_get(except, i));
         if (i == 0) {
-            g_string_append_printf(
-                text, " But %s, so leave on malloc:", json_string_at(entry, "why_except"));
+            g_string_append_printf(text,
+                                   " %s, so leave on malloc:", json_string_at(entry, "why_except"));
         }
         g_string_append_printf(text, "%s %s", i > 0 ? ";" : "", site != NULL ? site : "?");
     }
@@ -99,7 +99,7 @@ static char *gain_sentence(const char *subject, const json_t *gain) {
     g_autofree char *stake = advice_stake_text(gain);
     double bytes = json_number(gain, "saved_bytes");
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s: %s in replay, saving %s, %s, with %s %s memory.", subject, verdict,
+    g_string_printf(text, "%s: %s in replay; time saved %s, %s; %s %s memory.", subject, verdict,
                     time, stake, text_bytes(ABS(bytes)).text, bytes >= 0 ? "less" : "more");
     add_modelled(text, gain);
     if (json_number(gain, "baseline_worst_frame_ns") > 0) {
@@ -188,7 +188,8 @@ GPtrArray *advice_summary(const json_t *plan) {
     g_ptr_array_add(
         sentences,
         swaps ? gain_sentence(swap, json_object_get(advice, "swap"))
-              : g_strdup_printf("No other system allocator does clearly better than %s.", current));
+              : g_strdup_printf("Of the system allocators tried, none does clearly better than %s.",
+                                current));
     if (!changes_anything(plan)) {
         g_ptr_array_add(sentences,
                         g_strdup("No subsystem gains enough from a strategy: keep malloc."));

@@ -39,7 +39,7 @@ ShortText text_count(uint64_t count) {
 }
 
 ShortText text_percent(double share) {
-    if (share > 0 && share < 0.0005) {
+    if (share != 0 && fabs(share) < 0.0005) {
         return (ShortText){"<0.1%"};
     }
     if (share < 1 && share >= 0.995) {

@@ -47,6 +47,17 @@ static void repeats_are_shared_to_save_memory(void **state) {
     assert_string_equal(string_at(advise("t.hdt --aim speed"), "subsystems.0.strategy"), "malloc");
 }
 
+static void a_site_that_runs_on_two_threads_stays_on_malloc(void **state) {
+    (void)state;
+    generate_trace("t.hdt", "op,id,size,thread,site,subsystem,key",
+                   "for (i = 0; i < 30000; i++) print \"string\", i, 40, 1 + (i %% 20 == 0), "
+                   "i %% 10 ? \"one\" : \"both\", \"names\", \"k\"");
+    json_t *plan = advise("t.hdt --aim memory");
+    assert_string_equal(string_at(plan, "subsystems.0.strategy"), "strings");
+    assert_int_equal(json_array_size(member(plan, "subsystems.0.except")), 1);
+    assert_string_equal(string_at(plan, "subsystems.0.except.0"), "both");
+}
+
 static void a_plan_fits_another_recording_by_its_rules(void **state) {
     (void)state;
     write_file(
@@ -105,6 +116,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_smallest_zone_block_is_exact),
         cmocka_unit_test(repeats_are_shared_to_save_memory),
+        cmocka_unit_test(a_site_that_runs_on_two_threads_stays_on_malloc),
         cmocka_unit_test(a_plan_fits_another_recording_by_its_rules),
         cmocka_unit_test(a_bad_plan_is_named_with_its_fault),
         cmocka_unit_test(only_a_significant_gain_over_the_threshold_is_worth_it),
