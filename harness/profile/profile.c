@@ -1,6 +1,7 @@
 #include "profile/profile.h"
 
 #include "profile/profile_sizes.h"
+#include "trace/huge_pages.h"
 
 #define NO_SLOT UINT32_MAX
 
@@ -10,13 +11,11 @@ enum { SHUT_DOWN_ONE_IN = 1000 };
 // In events. Slots come in no order, so most of a pass would be spent waiting for their blocks.
 enum { LOOK_AHEAD = 24 };
 
+// Only what a free's event does not tell, so that four fit in a cache line.
 typedef struct {
-    uint32_t caller;
-    uint32_t marks, levels; // passed when it was requested
+    uint32_t marks; // passed when it was requested
     uint32_t thread;
-    uint32_t key;
     uint32_t older, newer; // among its subsystem's live blocks
-    uint64_t size;
 } Block;
 
 typedef struct {
@@ -32,7 +31,10 @@ typedef struct {
     Caller *callers;
     Block *blocks;
     Running *running;
-    uint32_t marks, levels, frames;
+    uint32_t *string_keys; // by slot
+    uint32_t marks, frames;
+    uint32_t level_start; // `marks` just after the last level mark
+    uint64_t marks_left, levels_left;
     bool in_frame; // the last mark ended a frame, so this is no start-up or level load
     uint64_t requests_left;
     uint64_t shut_down_requests;
@@ -58,21 +60,23 @@ static uint32_t *counter_of(GArray *counters, uint32_t key) {
     return &g_array_index(counters, uint32_t, key);
 }
 
-static void add_request(Profiler *profiler, const Event *event, uint32_t index) {
-    Caller *caller = &profiler->callers[index];
-    Running *running = &profiler->running[caller->subsystem];
+// A block counts as outliving the marks to come, until a free shows otherwise.
+static void add_request(Profiler *profiler, const Event *event, Caller *caller, Running *running) {
     profiler->blocks[event->slot] =
-        (Block){index,      profiler->marks, profiler->levels, event->thread,
-                event->key, running->newest, NO_SLOT,          event->size};
+        (Block){profiler->marks, event->thread, running->newest, NO_SLOT};
     if (running->newest != NO_SLOT) {
         profiler->blocks[running->newest].newer = event->slot;
     }
     running->newest = event->slot;
     profiler->requests_left--;
     caller->habits.bytes += event->size;
-    if (event->op == EVENT_STRING && (*counter_of(profiler->live_strings, event->key))++ > 0) {
-        caller->habits.repeated_strings++;
-        caller->habits.repeated_string_bytes += event->size;
+    caller->habits.outlive_frame += profiler->marks_left > 0;
+    caller->habits.outlive_level += profiler->levels_left > 0;
+    if (event->op == EVENT_STRING) {
+        profiler->string_keys[event->slot] = event->key;
+        bool repeated = (*counter_of(profiler->live_strings, event->key))++ > 0;
+        caller->habits.repeated_strings += repeated;
+        caller->habits.repeated_string_bytes += repeated ? event->size : 0;
     } else if (event->op == EVENT_RESOURCE) {
         caller->habits.repeated_resources +=
             (*counter_of(profiler->resource_loads, event->key))++ > 0;
@@ -88,23 +92,26 @@ static void add_request(Profiler *profiler, const Event *event, uint32_t index) 
 
 static Span end_block(const Profiler *profiler, const Block *block, Habits *habits) {
     const uint64_t *in_trace = profiler->profile->workload->survey.count;
-    habits->outlive_frame += block->marks != profiler->marks;
-    habits->outlive_level += block->levels != profiler->levels;
-    if (block->marks == profiler->marks && in_trace[EVENT_FRAME] > 0) {
+    uint32_t marks_passed = profiler->marks - block->marks;
+    bool same_level = marks_passed <= profiler->marks - profiler->level_start;
+    habits->outlive_frame -= marks_passed == 0 && profiler->marks_left > 0;
+    habits->outlive_level -= same_level && profiler->levels_left > 0;
+    if (marks_passed == 0 && in_trace[EVENT_FRAME] > 0) {
         return SPAN_FRAME;
     }
-    if (block->levels == profiler->levels && in_trace[EVENT_LEVEL] > 0) {
+    if (same_level && in_trace[EVENT_LEVEL] > 0) {
         return SPAN_LEVEL;
     }
     return profiler->requests_left <= profiler->shut_down_requests ? SPAN_END : SPAN_OTHER;
 }
 
-static void add_free(Profiler *profiler, const Event *event, Caller *caller) {
+static void add_free(Profiler *profiler, const Event *event, Caller *caller, Running *running) {
     const Block *block = &profiler->blocks[event->slot];
+    caller->habits.cross_thread_frees += event->thread != block->thread;
     caller->habits.spans[end_block(profiler, block, &caller->habits)]++;
     if (block->newer == NO_SLOT) {
         caller->habits.stack_like_frees++;
-        profiler->running[caller->subsystem].newest = block->older;
+        running->newest = block->older;
     } else {
         profiler->blocks[block->newer].older = block->older;
     }
@@ -112,26 +119,27 @@ static void add_free(Profiler *profiler, const Event *event, Caller *caller) {
         profiler->blocks[block->older].newer = block->newer;
     }
     if (event->kind == EVENT_STRING) {
-        --*counter_of(profiler->live_strings, block->key);
+        --*counter_of(profiler->live_strings, profiler->string_keys[event->slot]);
     }
 }
 
 static void add_block_event(Profiler *profiler, const Event *event) {
-    Block *block = &profiler->blocks[event->slot];
-    if (event_is_request(event)) {
-        add_request(profiler, event, profiler->profile->caller_of_site[event->site]);
-    }
-    Caller *caller = &profiler->callers[block->caller];
+    Caller *caller = &profiler->callers[profiler->profile->caller_of_site[event->site]];
     Running *running = &profiler->running[caller->subsystem];
+    uint64_t change = event_live_change(event);
     caller->habits.count[event->op]++;
-    caller->habits.cross_thread_frees += event->thread != block->thread;
-    running->live_bytes += event_live_change(event);
+    caller->habits.never_freed_bytes += change;
+    running->live_bytes += change;
     if (event->op == EVENT_FREE) {
-        add_free(profiler, event, caller);
+        add_free(profiler, event, caller, running);
         return;
     }
-    caller->habits.bytes += event->size - MIN(event->size, block->size);
-    block->size = event->size;
+    if (event->op == EVENT_REALLOC) {
+        caller->habits.cross_thread_frees += event->thread != profiler->blocks[event->slot].thread;
+        caller->habits.bytes += event->size - MIN(event->size, event->old_size);
+    } else {
+        add_request(profiler, event, caller, running);
+    }
     size_counter_add(&running->sizes, event->size);
     uint64_t *peak = &profiler->profile->subsystems[caller->subsystem].peak_live_bytes;
     *peak = MAX(*peak, running->live_bytes);
@@ -150,7 +158,11 @@ static bool add_events(void *context, const Event *events, size_t count) {
         profiler->marks++;
         profiler->in_frame = event->op == EVENT_FRAME;
         profiler->frames += event->op == EVENT_FRAME;
-        profiler->levels += event->op == EVENT_LEVEL;
+        profiler->marks_left--;
+        if (event->op == EVENT_LEVEL) {
+            profiler->levels_left--;
+            profiler->level_start = profiler->marks;
+        }
     }
     return true;
 }
@@ -187,20 +199,13 @@ static void find_callers(Profile *profile) {
 static void finish(Profiler *profiler) {
     Profile *profile = profiler->profile;
     for (guint i = 0; i < profile->workload->subsystems.names->len; i++) {
-        Running *running = &profiler->running[i];
-        for (uint32_t slot = running->newest; slot != NO_SLOT;
-             slot = profiler->blocks[slot].older) {
-            const Block *block = &profiler->blocks[slot];
-            Habits *habits = &profiler->callers[block->caller].habits;
-            end_block(profiler, block, habits);
-            habits->spans[SPAN_END]++;
-            habits->never_freed++;
-            habits->never_freed_bytes += block->size;
-        }
-        size_counter_finish(&running->sizes, &profile->subsystems[i]);
+        size_counter_finish(&profiler->running[i].sizes, &profile->subsystems[i]);
     }
     for (guint i = 0; i < profile->callers->len; i++) {
-        const Caller *caller = &profiler->callers[i];
+        Caller *caller = &profiler->callers[i];
+        Habits *habits = &caller->habits;
+        habits->never_freed = habits_requests(habits) - habits->count[EVENT_FREE];
+        habits->spans[SPAN_END] += habits->never_freed;
         habits_add(&profile->subsystems[caller->subsystem].habits, &caller->habits);
     }
 }
@@ -215,6 +220,8 @@ Profile *profile_new(Workload *workload, GError **error) {
     find_callers(profile);
 
     g_autofree Block *blocks = g_new(Block, survey->slots + 1);
+    ask_for_huge_pages(blocks, survey->slots * sizeof(Block));
+    g_autofree uint32_t *string_keys = g_new(uint32_t, survey->slots);
     g_autofree Running *running = g_new(Running, count);
     for (guint i = 0; i < count; i++) {
         running[i] = (Running){.newest = NO_SLOT};
@@ -227,6 +234,9 @@ Profile *profile_new(Workload *workload, GError **error) {
                          .callers = (Caller *)profile->callers->data,
                          .blocks = blocks,
                          .running = running,
+                         .string_keys = string_keys,
+                         .marks_left = survey->count[EVENT_FRAME] + survey->count[EVENT_LEVEL],
+                         .levels_left = survey->count[EVENT_LEVEL],
                          .requests_left = requests,
                          .shut_down_requests = requests / SHUT_DOWN_ONE_IN,
                          .live_strings = live_strings,

@@ -2,7 +2,7 @@
 
 #include <stdatomic.h>
 
-enum { BATCH_EVENTS = 8192, BATCHES = 8 };
+enum { BATCH_EVENTS = 32768, BATCHES = 4 };
 
 typedef struct {
     Event events[BATCH_EVENTS];

@@ -1,10 +1,11 @@
 #include "trace/id_map.h"
 
+#include "trace/huge_pages.h"
+
 #include <glib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum { FIRST_CAPACITY = 256, HUGE_PAGE_BYTES = 2 << 20 };
+enum { FIRST_CAPACITY = 256 };
 
 void id_map_init(IdMap *map) {
     *map = (IdMap){
@@ -21,15 +22,6 @@ void id_map_destroy(IdMap *map) {
 void id_map_clear(IdMap *map) {
     memset(map->entries, 0, (map->mask + 1) * sizeof(IdEntry));
     map->count = 0;
-}
-
-// Look-ups are scattered, and in a large map spend much of their time on address translation.
-static void ask_for_huge_pages(void *memory, size_t size) {
-    size_t skipped = -(uintptr_t)memory % HUGE_PAGE_BYTES;
-    if (size >= skipped + HUGE_PAGE_BYTES) {
-        madvise((char *)memory + skipped, (size - skipped) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES,
-                MADV_HUGEPAGE);
-    }
 }
 
 void id_map_grow(IdMap *map) {

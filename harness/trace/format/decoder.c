@@ -1,18 +1,13 @@
 #include "trace/format/decoder.h"
 
+#include "trace/format/block_index.h"
 #include "trace/format/catalog_codec.h"
-#include "trace/format/slot_index.h"
 
 #include <string.h>
 
 #define NEVER UINT64_MAX
 
-// Also what is kept of a live block.
-typedef struct {
-    uint64_t size_and_flags;
-    uint32_t site;
-    uint32_t key; // of a block in a free slot: the next free slot plus 1
-} Shape;
+typedef LiveBlock Shape; // a block that has no slot yet
 
 struct Decoder {
     Cursor columns[EVENTS_COLUMNS];
@@ -25,11 +20,11 @@ struct Decoder {
     uint32_t threads;
 
     Serials serials;
-    SlotIndex index;
-    Shape *blocks; // by slot
+    uint32_t *keys;       // by slot, of strings and resources
+    uint32_t *free_slots; // a stack
+    uint32_t free_count;
     uint32_t slots;
     uint32_t slot_capacity;
-    uint32_t free_slot; // plus 1
 
     Shape *shapes;
     uint32_t shape_count;
@@ -42,24 +37,24 @@ struct Decoder {
     uint32_t late_touches_used;
     uint64_t next_any_touch;
     const Catalog *catalog;
+    BlockIndex index;
 };
 
 Decoder *decoder_new(const Catalog *catalog, const GArray *late_touches) {
-    Decoder *decoder = g_new(Decoder, 1);
-    *decoder = (Decoder){
-        .threads = 1,
-        .string_sizes = g_array_new(false, false, sizeof(uint32_t)),
-        .late_touches = late_touches,
-        .catalog = catalog,
-    };
-    slot_index_init(&decoder->index);
+    Decoder *decoder = g_new0(Decoder, 1);
+    decoder->threads = 1;
+    decoder->string_sizes = g_array_new(false, false, sizeof(uint32_t));
+    decoder->late_touches = late_touches;
+    decoder->catalog = catalog;
+    block_index_init(&decoder->index);
     return decoder;
 }
 
 void decoder_free(Decoder *decoder) {
-    slot_index_destroy(&decoder->index);
+    block_index_destroy(&decoder->index);
     g_array_unref(decoder->string_sizes);
-    g_free(decoder->blocks);
+    g_free(decoder->keys);
+    g_free(decoder->free_slots);
     g_free(decoder->shapes);
     g_free(decoder);
 }
@@ -144,16 +139,15 @@ static bool define_shape(Decoder *decoder) {
            (op != EVENT_REALLOC || flags == op);
 }
 
-static bool take_key(Decoder *decoder, Shape *block) {
-    bool is_string = (block->size_and_flags & SHAPE_OP_MASK) == EVENT_STRING;
-    uint32_t size = (uint32_t)(block->size_and_flags >> SHAPE_FLAG_BITS);
+static bool take_key(Decoder *decoder, Event *event) {
+    bool is_string = event->op == EVENT_STRING;
+    uint32_t size = (uint32_t)event->size;
     uint32_t known = is_string ? decoder->string_sizes->len : decoder->resources;
     uint32_t number = cursor_take_below(&decoder->columns[EVENTS_KEYS], known + 1);
+    event->key = decoder->keys[event->slot] = number != 0 ? number - 1 : known;
     if (number != 0) {
-        block->key = number - 1;
-        return !is_string || g_array_index(decoder->string_sizes, uint32_t, block->key) == size;
+        return !is_string || g_array_index(decoder->string_sizes, uint32_t, event->key) == size;
     }
-    block->key = known;
     if (is_string) {
         g_array_append_val(decoder->string_sizes, size);
     } else {
@@ -162,32 +156,30 @@ static bool take_key(Decoder *decoder, Shape *block) {
     return known < TRACE_MAX_KEYS;
 }
 
-// Ends the serial number that the next reference names. Returns its slot plus 1, or 0 if not live.
-static inline uint32_t take_reference(Decoder *decoder) {
+// Ends the serial number that the next reference names, and gives its block.
+static inline LiveBlock take_reference(Decoder *decoder) {
     uint64_t reference = cursor_take(&decoder->columns[EVENTS_REFERENCES]);
     uint64_t serial = reference_decode(&decoder->serials, reference);
-    return slot_index_take(&decoder->index, serial, decoder->serials.next_serial);
+    return block_index_take(&decoder->index, serial, decoder->serials.next_serial);
 }
 
-static inline void give_serial(Decoder *decoder, Event *event) {
+static inline void give_serial(Decoder *decoder, Event *event, LiveBlock block) {
     uint64_t serial = decoder->serials.next_serial;
     if (serial == decoder->next_any_touch) {
         event->touched = take_touch(decoder, event->size);
     }
-    slot_index_add(&decoder->index, serial, event->slot + 1);
-    decoder->serials.next_serial++;
+    block_index_add(&decoder->index, serial, block);
+    decoder->serials.next_serial = serial + 1;
 }
 
-static inline void describe(const Decoder *decoder, Event *event, EventOp op, Shape block,
-                            uint32_t slot) {
+static inline void describe(const Decoder *decoder, Event *event, EventOp op, LiveBlock block) {
     uint8_t flags = (uint8_t)block.size_and_flags;
     *event = (Event){
         .size = block.size_and_flags >> SHAPE_FLAG_BITS,
         .touched = TOUCHED_UNKNOWN,
         .time_us = decoder->time_us,
-        .slot = slot,
+        .slot = block.slot,
         .site = block.site,
-        .key = block.key,
         .thread = decoder->thread,
         .op = (uint8_t)op,
         .kind = flags & SHAPE_OP_MASK,
@@ -202,55 +194,53 @@ static bool add_slot(Decoder *decoder) {
     }
     if (decoder->slots == decoder->slot_capacity) {
         decoder->slot_capacity = MAX(1024, 2 * decoder->slot_capacity);
-        decoder->blocks = g_renew(Shape, decoder->blocks, decoder->slot_capacity);
+        decoder->keys = g_renew(uint32_t, decoder->keys, decoder->slot_capacity);
+        decoder->free_slots = g_renew(uint32_t, decoder->free_slots, decoder->slot_capacity);
     }
-    decoder->blocks[decoder->slots++].key = 0;
-    decoder->free_slot = decoder->slots;
+    decoder->free_slots[decoder->free_count++] = decoder->slots++;
     return true;
 }
 
-static inline bool decode_request(Decoder *decoder, Event *event, Shape block) {
-    EventOp op = (EventOp)(block.size_and_flags & SHAPE_OP_MASK);
-    if ((op != EVENT_ALLOC && !take_key(decoder, &block)) ||
-        (decoder->free_slot == 0 && !add_slot(decoder))) {
+static inline bool decode_request(Decoder *decoder, Event *event, LiveBlock block) {
+    if (decoder->free_count == 0 && !add_slot(decoder)) {
         return false;
     }
-    uint32_t slot = decoder->free_slot - 1;
-    decoder->free_slot = decoder->blocks[slot].key;
-    decoder->blocks[slot] = block;
-    describe(decoder, event, op, block, slot);
-    give_serial(decoder, event);
-    return true;
+    EventOp op = (EventOp)(block.size_and_flags & SHAPE_OP_MASK);
+    block.slot = decoder->free_slots[--decoder->free_count];
+    describe(decoder, event, op, block);
+    give_serial(decoder, event, block);
+    return op == EVENT_ALLOC || take_key(decoder, event);
 }
 
 static inline bool decode_realloc(Decoder *decoder, Event *event, Shape call) {
-    uint32_t found = take_reference(decoder);
-    if (found == 0 || (decoder->blocks[found - 1].size_and_flags & SHAPE_OP_MASK) != EVENT_ALLOC) {
+    LiveBlock block = take_reference(decoder);
+    if (block.slot == BLOCK_GONE || (block.size_and_flags & SHAPE_OP_MASK) != EVENT_ALLOC) {
         return false;
     }
-    Shape *block = &decoder->blocks[found - 1];
-    uint64_t old_size = block->size_and_flags >> SHAPE_FLAG_BITS;
-    block->size_and_flags = call.size_and_flags - EVENT_REALLOC + EVENT_ALLOC;
-    describe(decoder, event, EVENT_REALLOC, *block, found - 1);
+    uint64_t old_size = block.size_and_flags >> SHAPE_FLAG_BITS;
+    block.size_and_flags = call.size_and_flags - EVENT_REALLOC + EVENT_ALLOC;
+    describe(decoder, event, EVENT_REALLOC, block);
     event->old_size = old_size;
     event->call_site = call.site;
-    give_serial(decoder, event);
+    give_serial(decoder, event, block);
     return true;
 }
 
 static inline bool decode_free(Decoder *decoder, Event *event) {
-    uint32_t found = take_reference(decoder);
-    if (found == 0) {
+    LiveBlock block = take_reference(decoder);
+    if (block.slot == BLOCK_GONE) {
         return false;
     }
-    describe(decoder, event, EVENT_FREE, decoder->blocks[found - 1], found - 1);
-    decoder->blocks[found - 1].key = decoder->free_slot;
-    decoder->free_slot = found;
+    describe(decoder, event, EVENT_FREE, block);
+    if (event->kind != EVENT_ALLOC) {
+        event->key = decoder->keys[block.slot];
+    }
+    decoder->free_slots[decoder->free_count++] = block.slot;
     return true;
 }
 
 static void decode_mark(Decoder *decoder, Event *event, bool is_level) {
-    describe(decoder, event, is_level ? EVENT_LEVEL : EVENT_FRAME, (Shape){0}, 0);
+    describe(decoder, event, is_level ? EVENT_LEVEL : EVENT_FRAME, (LiveBlock){0});
     if (is_level) {
         event->key =
             cursor_take_below(&decoder->columns[EVENTS_KEYS], catalog_name_count(decoder->catalog));
