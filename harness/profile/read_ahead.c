@@ -1,32 +1,30 @@
 #include "profile/read_ahead.h"
 
+#include "trace/format/pack.h"
+
 #include <stdatomic.h>
 
-enum { BATCH_EVENTS = 32768, BATCHES = 4 };
-
-typedef struct {
-    Event events[BATCH_EVENTS];
-    size_t count;
-} Batch;
+// Packs are large, so that the threads seldom wake each other. Batches stay in a near cache.
+enum { PACKS = 6, BATCH_EVENTS = 1024 };
 
 struct ReadAhead {
     TraceReader *reader;
     GThread *thread;
     GAsyncQueue *empty;
     GAsyncQueue *full;
-    Batch *in_use;
-    GError *failure; // set before the last batch is handed over
+    EventPack *in_use;
+    GError *failure; // set before the last pack is handed over
     atomic_bool stopping;
-    Batch batches[BATCHES];
+    Event batch[BATCH_EVENTS];
+    EventPack packs[PACKS];
 };
 
 static void *decode(void *context) {
     ReadAhead *ahead = context;
     for (size_t count = 1; count > 0 && !atomic_load(&ahead->stopping);) {
-        Batch *batch = g_async_queue_pop(ahead->empty);
-        count = trace_reader_read(ahead->reader, batch->events, BATCH_EVENTS, &ahead->failure);
-        batch->count = count;
-        g_async_queue_push(ahead->full, batch);
+        EventPack *pack = g_async_queue_pop(ahead->empty);
+        count = trace_reader_read_pack(ahead->reader, pack, PACK_EVENTS, &ahead->failure);
+        g_async_queue_push(ahead->full, pack);
     }
     return NULL;
 }
@@ -36,9 +34,9 @@ ReadAhead *read_ahead_new(TraceReader *reader, GError **error) {
     ahead->reader = reader;
     ahead->empty = g_async_queue_new();
     ahead->full = g_async_queue_new();
-    ahead->in_use = &ahead->batches[0];
-    for (size_t i = 1; i < BATCHES; i++) {
-        g_async_queue_push(ahead->empty, &ahead->batches[i]);
+    ahead->in_use = &ahead->packs[0];
+    for (size_t i = 1; i < PACKS; i++) {
+        g_async_queue_push(ahead->empty, &ahead->packs[i]);
     }
     trace_reader_rewind(reader);
     ahead->thread = g_thread_try_new("decode", decode, ahead, error);
@@ -56,11 +54,13 @@ void read_ahead_free(ReadAhead *ahead) {
 }
 
 size_t read_ahead_next(ReadAhead *ahead, Event **events, GError **error) {
-    g_async_queue_push(ahead->empty, ahead->in_use);
-    ahead->in_use = g_async_queue_pop(ahead->full);
+    if (ahead->in_use->taken == ahead->in_use->count) {
+        g_async_queue_push(ahead->empty, ahead->in_use);
+        ahead->in_use = g_async_queue_pop(ahead->full);
+    }
     if (ahead->in_use->count == 0 && ahead->failure != NULL) {
         g_propagate_error(error, g_steal_pointer(&ahead->failure));
     }
-    *events = ahead->in_use->events;
-    return ahead->in_use->count;
+    *events = ahead->batch;
+    return pack_take(ahead->in_use, ahead->batch, BATCH_EVENTS);
 }

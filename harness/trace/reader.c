@@ -3,6 +3,9 @@
 #include "trace/format/catalog_codec.h"
 #include "trace/format/decoder.h"
 
+// Few enough to stay in the nearest cache between decoding and unpacking.
+enum { STEP_EVENTS = 512 };
+
 struct TraceReader {
     ChunkReader *chunks;
     TraceHeader header;
@@ -15,6 +18,7 @@ struct TraceReader {
     uint64_t length;
 
     Decoder *decoder;
+    EventPack *pack;
     uint64_t position;
     GError *failure;
 };
@@ -115,6 +119,7 @@ TraceReader *trace_reader_open(const char *path, GError **error) {
     TraceReader *reader = g_new(TraceReader, 1);
     *reader = (TraceReader){
         .chunks = chunks,
+        .pack = g_new0(EventPack, 1),
         .catalog = catalog_new(),
         .late_touches = g_array_new(false, false, sizeof(Touch)),
     };
@@ -138,6 +143,7 @@ void trace_reader_close(TraceReader *reader) {
     chunk_reader_close(reader->chunks);
     catalog_free(reader->catalog);
     g_array_unref(reader->late_touches);
+    g_free(reader->pack);
     g_free(reader->program);
     g_free(reader->incomplete);
     g_free(reader);
@@ -186,22 +192,35 @@ static bool load_events(TraceReader *reader, GError **error) {
     return true;
 }
 
-size_t trace_reader_read(TraceReader *reader, Event *events, size_t capacity, GError **error) {
+size_t trace_reader_read_pack(TraceReader *reader, EventPack *pack, size_t capacity,
+                              GError **error) {
     size_t wanted = MIN(capacity, reader->length - reader->position);
+    wanted = MIN(wanted, PACK_EVENTS);
+    pack_clear(pack);
     for (size_t done = 0; done < wanted && reader->failure == NULL;) {
         if (decoder_left(reader->decoder) == 0 && !load_events(reader, &reader->failure)) {
             break;
         }
         size_t count = MIN(wanted - done, decoder_left(reader->decoder));
-        if (!decoder_run(reader->decoder, events + done, count)) {
+        if (!decoder_run(reader->decoder, pack, count)) {
             invalid(reader, &reader->failure);
         }
         done += count;
     }
     if (reader->failure != NULL) {
         g_propagate_error(error, g_error_copy(reader->failure));
+        pack_clear(pack);
         return 0;
     }
     reader->position += wanted;
     return wanted;
+}
+
+size_t trace_reader_read(TraceReader *reader, Event *events, size_t capacity, GError **error) {
+    size_t done = 0;
+    while (trace_reader_read_pack(reader, reader->pack, MIN(capacity - done, STEP_EVENTS), error) >
+           0) {
+        done += pack_take(reader->pack, events + done, STEP_EVENTS);
+    }
+    return reader->failure == NULL ? done : 0;
 }

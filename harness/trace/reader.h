@@ -24,6 +24,10 @@ uint64_t trace_reader_length(const TraceReader *reader);
 // set. Events are valid whatever the file holds: numbers lie within the catalog and the limits,
 // and each free and realloc is of a live block.
 size_t trace_reader_read(TraceReader *reader, Event *events, size_t capacity, GError **error);
+// The same, into a pack (trace/format/pack.h) whose earlier contents are dropped.
+struct EventPack;
+size_t trace_reader_read_pack(TraceReader *reader, struct EventPack *pack, size_t capacity,
+                              GError **error);
 void trace_reader_rewind(TraceReader *reader);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TraceReader, trace_reader_close)

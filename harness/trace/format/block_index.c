@@ -5,6 +5,8 @@
 // A group of at least this many places gives back the dead ones once three in four are.
 enum { WORTH_SHRINKING = 16 };
 
+enum { CACHE_LINE = 64, LINES_AHEAD = 6 };
+
 struct BlockGroup {
     uint64_t stored; // one bit for each serial number that has a place in `blocks`
     uint64_t live;
@@ -79,6 +81,10 @@ LiveBlock block_index_take_old(BlockIndex *index, uint64_t serial) {
     if (index->recent == NULL || key != index->recent_key) {
         index->recent = (BlockGroup *)(uintptr_t)id_map_find(&index->groups, key)->value;
         index->recent_key = key;
+        // The block's place depends on the group's head: do not wait for them one after the other.
+        for (size_t line = 1; line <= LINES_AHEAD; line++) {
+            __builtin_prefetch((const void *)((uintptr_t)index->recent + line * CACHE_LINE));
+        }
     }
     BlockGroup *group = index->recent;
     uint64_t bit = block_index_bit(serial);

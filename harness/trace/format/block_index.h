@@ -6,7 +6,7 @@
 #include "trace/id_map.h"
 
 enum {
-    BLOCK_RING_SIZE = 1 << 14,
+    BLOCK_RING_SIZE = 1 << 16,
     BLOCK_GROUP_SIZE = 64,
     BLOCK_RING_GROUPS = BLOCK_RING_SIZE / BLOCK_GROUP_SIZE,
 };

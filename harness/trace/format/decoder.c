@@ -37,6 +37,7 @@ struct Decoder {
     uint32_t late_touches_used;
     uint64_t next_any_touch;
     const Catalog *catalog;
+    EventPack *pack; // being filled
     BlockIndex index;
 };
 
@@ -163,29 +164,24 @@ static inline LiveBlock take_reference(Decoder *decoder) {
     return block_index_take(&decoder->index, serial, decoder->serials.next_serial);
 }
 
-static inline void give_serial(Decoder *decoder, Event *event, LiveBlock block) {
-    uint64_t serial = decoder->serials.next_serial;
-    if (serial == decoder->next_any_touch) {
-        event->touched = take_touch(decoder, event->size);
+// The whole form of the newest event, to say more in.
+static Event *spell_out(Decoder *decoder, PackedEvent *event) {
+    EventPack *pack = decoder->pack;
+    if ((event->size_and_flags & PACKED_WHOLE) == 0) {
+        unpack_event(&pack->whole[pack->whole_count++], *event, decoder->time_us, decoder->thread);
+        event->size_and_flags |= PACKED_WHOLE;
     }
-    block_index_add(&decoder->index, serial, block);
-    decoder->serials.next_serial = serial + 1;
+    return &pack->whole[pack->whole_count - 1];
 }
 
-static inline void describe(const Decoder *decoder, Event *event, EventOp op, LiveBlock block) {
-    uint8_t flags = (uint8_t)block.size_and_flags;
-    *event = (Event){
-        .size = block.size_and_flags >> SHAPE_FLAG_BITS,
-        .touched = TOUCHED_UNKNOWN,
-        .time_us = decoder->time_us,
-        .slot = block.slot,
-        .site = block.site,
-        .thread = decoder->thread,
-        .op = (uint8_t)op,
-        .kind = flags & SHAPE_OP_MASK,
-        .align_log2 = flags >> SHAPE_ALIGN_SHIFT,
-        .zeroed = (flags & SHAPE_ZEROED) != 0,
-    };
+static inline void give_serial(Decoder *decoder, PackedEvent *event, LiveBlock block) {
+    uint64_t serial = decoder->serials.next_serial;
+    if (G_UNLIKELY(serial == decoder->next_any_touch)) {
+        spell_out(decoder, event)->touched =
+            take_touch(decoder, block.size_and_flags >> SHAPE_FLAG_BITS);
+    }
+    decoder->serials.next_serial = serial + 1;
+    block_index_add(&decoder->index, serial, block);
 }
 
 static bool add_slot(Decoder *decoder) {
@@ -201,53 +197,54 @@ static bool add_slot(Decoder *decoder) {
     return true;
 }
 
-static inline bool decode_request(Decoder *decoder, Event *event, LiveBlock block) {
+static inline bool decode_request(Decoder *decoder, PackedEvent *event, LiveBlock block) {
     if (decoder->free_count == 0 && !add_slot(decoder)) {
         return false;
     }
     EventOp op = (EventOp)(block.size_and_flags & SHAPE_OP_MASK);
     block.slot = decoder->free_slots[--decoder->free_count];
-    describe(decoder, event, op, block);
+    *event = pack_event(op, block);
     give_serial(decoder, event, block);
-    return op == EVENT_ALLOC || take_key(decoder, event);
+    return op == EVENT_ALLOC || take_key(decoder, spell_out(decoder, event));
 }
 
-static inline bool decode_realloc(Decoder *decoder, Event *event, Shape call) {
+static inline bool decode_realloc(Decoder *decoder, PackedEvent *event, Shape call) {
     LiveBlock block = take_reference(decoder);
     if (block.slot == BLOCK_GONE || (block.size_and_flags & SHAPE_OP_MASK) != EVENT_ALLOC) {
         return false;
     }
     uint64_t old_size = block.size_and_flags >> SHAPE_FLAG_BITS;
     block.size_and_flags = call.size_and_flags - EVENT_REALLOC + EVENT_ALLOC;
-    describe(decoder, event, EVENT_REALLOC, block);
-    event->old_size = old_size;
-    event->call_site = call.site;
+    *event = pack_event(EVENT_REALLOC, block);
+    Event *whole = spell_out(decoder, event);
+    whole->old_size = old_size;
+    whole->call_site = call.site;
     give_serial(decoder, event, block);
     return true;
 }
 
-static inline bool decode_free(Decoder *decoder, Event *event) {
+static inline bool decode_free(Decoder *decoder, PackedEvent *event) {
     LiveBlock block = take_reference(decoder);
     if (block.slot == BLOCK_GONE) {
         return false;
     }
-    describe(decoder, event, EVENT_FREE, block);
-    if (event->kind != EVENT_ALLOC) {
-        event->key = decoder->keys[block.slot];
+    *event = pack_event(EVENT_FREE, block);
+    if ((block.size_and_flags & SHAPE_OP_MASK) != EVENT_ALLOC) {
+        spell_out(decoder, event)->key = decoder->keys[block.slot];
     }
     decoder->free_slots[decoder->free_count++] = block.slot;
     return true;
 }
 
-static void decode_mark(Decoder *decoder, Event *event, bool is_level) {
-    describe(decoder, event, is_level ? EVENT_LEVEL : EVENT_FRAME, (LiveBlock){0});
+static void decode_mark(Decoder *decoder, PackedEvent *event, bool is_level) {
+    *event = pack_event(is_level ? EVENT_LEVEL : EVENT_FRAME, (LiveBlock){0});
     if (is_level) {
-        event->key =
+        spell_out(decoder, event)->key =
             cursor_take_below(&decoder->columns[EVENTS_KEYS], catalog_name_count(decoder->catalog));
     }
 }
 
-static inline bool decode_event(Decoder *decoder, Event *event) {
+static inline bool decode_event(Decoder *decoder, PackedEvent *event) {
     uint64_t token = cursor_take(&decoder->columns[EVENTS_TOKENS]);
     if (token == TOKEN_FREE) {
         return decode_free(decoder, event);
@@ -281,17 +278,23 @@ static bool is_sound(const Decoder *decoder) {
     return !broken;
 }
 
-bool decoder_run(Decoder *decoder, Event *events, size_t count) {
+bool decoder_run(Decoder *decoder, EventPack *pack, size_t count) {
     uint64_t end = decoder->position + count;
-    while (decoder->position < end) {
-        while (decoder->next_change_at == decoder->position) {
+    PackedEvent *event = &pack->events[pack->count];
+    pack->count += count;
+    decoder->pack = pack;
+    for (bool changed = true; decoder->position < end; changed = false) {
+        for (; decoder->next_change_at == decoder->position; changed = true) {
             apply_change(decoder);
         }
-        uint64_t stop = MIN(end, decoder->next_change_at);
-        for (const Event *last = events + (stop - decoder->position); events < last; events++) {
-            if (!decode_event(decoder, events)) {
+        uint64_t stop = changed ? decoder->position + 1 : MIN(end, decoder->next_change_at);
+        for (const PackedEvent *last = event + (stop - decoder->position); event < last; event++) {
+            if (!decode_event(decoder, event)) {
                 return false;
             }
+        }
+        if (changed) {
+            spell_out(decoder, event - 1);
         }
         decoder->position = stop;
     }

@@ -4,7 +4,7 @@
 
 #include "trace/catalog.h"
 #include "trace/format/chunk.h"
-#include "trace/format/events.h"
+#include "trace/format/pack.h"
 
 typedef struct Decoder Decoder;
 
@@ -15,5 +15,5 @@ void decoder_free(Decoder *decoder);
 // Events of the present chunk that are still to be decoded.
 size_t decoder_left(const Decoder *decoder);
 void decoder_load(Decoder *decoder, Chunk chunk, const Cursor columns[EVENTS_COLUMNS]);
-// Decodes `count` events, at most those left. False if one is invalid.
-bool decoder_run(Decoder *decoder, Event *events, size_t count);
+// Adds `count` events to `pack`, at most those left and those that fit. False if one is invalid.
+bool decoder_run(Decoder *decoder, EventPack *pack, size_t count);
