@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-static const double DEFAULT_SECONDS = 6;
+static const double DEFAULT_SECONDS = 4;
 
 static char *aim;
 static char *min_gain;
