@@ -7,9 +7,9 @@
 #include "support/error.h"
 #include "support/progress.h"
 
-// Each candidate costs two compilations, a memory pass and six replays of the whole recording, so a
+// Each candidate costs two compilations, a memory pass and ten replays of the whole recording, so a
 // long one gets only as many as replay this many events between them.
-#define CANDIDATE_EVENTS UINT64_C(450000000)
+#define CANDIDATE_EVENTS UINT64_C(350000000)
 enum { FEWEST_MEASURED = 4, MOST_MEASURED = 48 };
 
 // A later candidate displaces a better-fitting one, that takes nearly all the subsystem, only for

@@ -117,7 +117,12 @@ static json_t *sites_json(const Subject *subject) {
 static void explain(const Advice *advice, const Subject *subject, json_t *entry) {
     const Candidate *shown = subject->choice != NULL ? subject->choice : runner_up(advice, subject);
     g_autofree char *why =
-        subject->choice != NULL ? g_strdup(shown->why) : why_malloc(advice, subject, shown);
+        subject->choice != NULL
+            ? g_strconcat(
+                  shown->why,
+                  subject->jointly ? " Its gain is significant only together with the others." : "",
+                  NULL)
+            : why_malloc(advice, subject, shown);
     json_object_set_new(entry, "why", json_text(why));
     json_set_count(entry, "requests", habits_requests(&subject->profile.habits));
     if (subject->choice != NULL) {

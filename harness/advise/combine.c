@@ -62,9 +62,6 @@ static bool choose_base_again(Advice *advice, const GPtrArray *usable, Chosen ch
             continue;
         }
         gain.modelled_ns = chosen.modelled_ns;
-        if (i == 1) {
-            advice->over_best = gain;
-        }
         bool acceptable = advice->options.memory_budget != 0 ||
                           affordable(&gain, &advice->standard, chosen.trades);
         if (acceptable && (winner == 0 ? i == 1 || worth_it(&gain, &advice->standard, chosen.trades)
@@ -72,6 +69,9 @@ static bool choose_base_again(Advice *advice, const GPtrArray *usable, Chosen ch
                                              lead.time.verdict != VERDICT_SLOWER &&
                                              worth_it(&lead, &advice->standard, false))) {
             winner = i;
+        }
+        if (i == 1 || winner == i) {
+            advice->over_best = gain;
         }
     }
     *holds = winner != 0;
@@ -88,7 +88,86 @@ static void withdraw(Subject *subject) {
     subject->objection = g_strdup("Its gain did not hold up beside the rest of the plan.");
 }
 
+static const Candidate *likeliest(const Subject *subject, const Standard *standard) {
+    const Candidate *best = NULL;
+    for (guint i = 0; i < subject->candidates->len; i++) {
+        const Candidate *candidate = subject->candidates->pdata[i];
+        bool harmless =
+            candidate->measured
+                ? candidate->gain.time.low <= 1 && affordable(&candidate->gain, standard, false)
+                : candidate->unit.strategy == STRATEGY_POOL && subject->objection == NULL;
+        if (harmless && !candidate_trades(candidate) &&
+            (best == NULL ||
+             (candidate->measured && candidate->gain.time.ratio < best->gain.time.ratio))) {
+            best = candidate;
+        }
+    }
+    return best;
+}
+
+// Adds what did no harm alone, the busiest first, while the memory that it costs stays affordable.
+static guint widen(Advice *advice, Gain *narrow) {
+    Gain total = *narrow;
+    guint added = 0;
+    for (guint i = 0, count = sum_choices(advice).count;
+         i < advice->subjects->len && count + added < MAX_UNITS; i++) {
+        Subject *subject = subject_at(advice, i);
+        const Candidate *candidate =
+            subject->choice == NULL ? likeliest(subject, &advice->standard) : NULL;
+        bool matters = habits_requests(&subject->profile.habits) >
+                       advice->evidence.measured->survey.events / 1000;
+        if (candidate == NULL || !matters) {
+            continue;
+        }
+        Gain with = total;
+        with.saved_bytes += candidate->gain.saved_bytes;
+        if (affordable(&with, &advice->standard, false)) {
+            total = with;
+            subject->choice = candidate;
+            subject->jointly = true;
+            added++;
+        }
+    }
+    return added;
+}
+
+// Without a threshold, gains that are each lost in the noise may be clear together.
+static bool try_together(Advice *advice, const GPtrArray *usable, bool *adopted, GError **error) {
+    Gain narrow = {.time = {1, 1, 1, VERDICT_TIE},
+                   .baseline_ns = 1,
+                   .baseline_bytes = advice->swap.baseline_bytes};
+    for (guint i = 0; i < advice->subjects->len; i++) {
+        const Candidate *choice = subject_at(advice, i)->choice;
+        narrow.time.ratio -= choice != NULL && choice->measured ? 1 - choice->gain.time.ratio : 0;
+        narrow.saved_bytes +=
+            choice != NULL && !candidate_trades(choice) ? choice->gain.saved_bytes : 0;
+    }
+    *adopted = false;
+    if (widen(advice, &narrow) > 0 &&
+        !(size_zone(advice, error) &&
+          choose_base_again(advice, usable, sum_choices(advice), adopted, error))) {
+        return false;
+    }
+    *adopted = *adopted && advice->over_best.time.high < narrow.time.ratio;
+    for (guint i = 0; !*adopted && i < advice->subjects->len; i++) {
+        Subject *subject = subject_at(advice, i);
+        subject->choice = subject->jointly ? NULL : subject->choice;
+        subject->jointly = false;
+    }
+    return true;
+}
+
 bool combine(Advice *advice, const GPtrArray *usable, GError **error) {
+    const Standard *standard = &advice->standard;
+    bool adopted = false;
+    if (standard->least_time == 0 &&
+        (standard->aim == AIM_SPEED || standard->aim == AIM_BALANCED) &&
+        !try_together(advice, usable, &adopted, error)) {
+        return false;
+    }
+    if (adopted) {
+        return true;
+    }
     for (int round = 0;; round++) {
         Chosen chosen = sum_choices(advice);
         bool holds = true;

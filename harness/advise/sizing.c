@@ -11,7 +11,7 @@ enum { SMALL_BYTES = 4 << 20, LARGEST_PAGE = 1 << 20, PAGES_A_HEAP = 32 };
 // By Lifetime: how many times its live bytes a bump allocator may take.
 static const double MOST_SPENT[] = {[LIFETIME_GLOBAL] = 1.3, [LIFETIME_LEVEL] = 1.8};
 // A reserve is held from the start, so it is made only while it is this small a share of the peak.
-static const double MOST_RESERVED = 0.02;
+static const double MOST_RESERVED = 0.005;
 // The knee of the miss curve: the least budget that saves this much of what any could.
 static const double KNEE = 0.9;
 

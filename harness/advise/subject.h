@@ -55,6 +55,7 @@ typedef struct {
     GPtrArray *origins;       // Origin, the busiest first
     GPtrArray *candidates;    // the best fit first
     char *objection;          // why the first strategy that was ruled out was; or NULL
+    bool jointly;             // the choice's gain is significant only together with the others'
     const Candidate *choice;  // NULL: keep malloc
 } Subject;
 

@@ -3,6 +3,7 @@
 #include "support/error.h"
 #include "support/interrupt.h"
 
+enum { LONG_RECORDING_EVENTS = 5000000, LONG_RECORDING_ROUNDS = 10 };
 enum { USUAL_ENTRANTS = 4 }; // a race with more gets more time
 
 Trial trial_new(const Advice *advice) {
@@ -34,6 +35,12 @@ bool trial_run(Trial *trial, GError **error) {
     DuelOptions options = advice->options.duel;
     options.early_events = advice->evidence.early_events;
     options.advising = true;
+    // A long recording would get only the first look, whose six rounds are too few to be compared
+    // in pairs.
+    if (options.limits.repetitions == 0 && options.limits.less_if_short &&
+        advice->evidence.measured->survey.events > LONG_RECORDING_EVENTS) {
+        options.limits.repetitions = LONG_RECORDING_ROUNDS;
+    }
     options.limits.budget_seconds *= MAX(1, (double)trial->contenders->len / USUAL_ENTRANTS);
     trial->duel = duel_run(advice->evidence.measured, trial->contenders, options, error);
     if (trial->duel == NULL) {
