@@ -9,7 +9,7 @@
 
 // Each candidate costs two compilations, a memory pass and ten replays of the whole recording, so a
 // long one gets only as many as replay this many events between them.
-#define CANDIDATE_EVENTS UINT64_C(350000000)
+#define CANDIDATE_EVENTS UINT64_C(300000000)
 enum { FEWEST_MEASURED = 4, MOST_MEASURED = 48 };
 
 // A later candidate displaces a better-fitting one, that takes nearly all the subsystem, only for
@@ -39,8 +39,7 @@ static bool is_better_base(const Gain *gain, const Gain *best, Aim aim) {
     return gain->time.high < 1 && gain->time.ratio < best->time.ratio;
 }
 
-// Leaves in `usable` the allocators that could be measured.
-static bool choose_base(Advice *advice, GPtrArray *usable, GError **error) {
+static bool choose_base(Advice *advice, GError **error) {
     const GPtrArray *offered = advice->options.allocators;
     g_auto(Trial) trial = trial_new(advice);
     for (guint i = 0; i < offered->len; i++) {
@@ -57,9 +56,6 @@ static bool choose_base(Advice *advice, GPtrArray *usable, GError **error) {
         if (!trial_gain(&trial, i, 0, &gain)) {
             notice("%s is left out: %s", name, trial_row(&trial, i)->reason);
             continue;
-        }
-        if (live == NULL) {
-            g_ptr_array_add(usable, name);
         }
         if (i == 0 || (live != NULL ? g_str_equal(name, live)
                                     : is_better_base(&gain, &advice->swap, advice->standard.aim))) {
@@ -167,7 +163,6 @@ static void choose(Subject *subject, const Advice *advice) {
 }
 
 static bool search(Advice *advice, GError **error) {
-    g_autoptr(GPtrArray) usable = g_ptr_array_new();
     progress_stage("1/5 profiling the subsystems");
     advice->subjects = subjects_gather(&advice->evidence, error);
     for (guint i = 0; advice->subjects != NULL && i < advice->subjects->len; i++) {
@@ -180,7 +175,7 @@ static bool search(Advice *advice, GError **error) {
         return false;
     }
     progress_stage("2/5 comparing the system allocators");
-    if (!choose_base(advice, usable, error)) {
+    if (!choose_base(advice, error)) {
         return false;
     }
     progress_stage("3/5 measuring each candidate");
@@ -192,7 +187,7 @@ static bool search(Advice *advice, GError **error) {
         chosen += subject_at(advice, i)->choice != NULL;
     }
     progress_stage("4/5 measuring them together");
-    if (!combine(advice, usable, error)) {
+    if (!combine(advice, error)) {
         return false;
     }
     progress_stage("5/5 confirming the plan");

@@ -39,46 +39,38 @@ static Chosen sum_choices(const Advice *advice) {
     return chosen;
 }
 
-// Strategies take a base allocator's strengths away from it, so another may now serve the rest
-// better.
-static bool choose_base_again(Advice *advice, const GPtrArray *usable, Chosen chosen, bool *holds,
-                              GError **error) {
+static bool is_acceptable(const Advice *advice, const Trial *trial, guint entrant, Chosen chosen,
+                          Gain *gain) {
+    if (!trial_gain(trial, entrant, 0, gain)) {
+        return false;
+    }
+    gain->modelled_ns = chosen.modelled_ns;
+    return advice->options.memory_budget != 0 || affordable(gain, &advice->standard, chosen.trades);
+}
+
+// Races the choices as one plan. Strategies take over what a fast allocator is best at, so the one
+// that the game has now gets another chance as the base.
+static bool race_together(Advice *advice, Chosen chosen, bool *holds, GError **error) {
     g_auto(Trial) trial = trial_new(advice);
     trial_add_allocator(&trial, advice->best);
-    trial_add_plan(&trial, advice_plan(advice, advice->best));
-    for (guint i = 0; i < usable->len; i++) {
-        if (usable->pdata[i] != advice->best) {
-            trial_add_plan(&trial, advice_plan(advice, usable->pdata[i]));
-        }
-    }
+    guint swapped = trial_add_plan(&trial, advice_plan(advice, advice->best));
+    bool may_keep = advice->best != advice->current && advice->options.live_base == NULL;
+    guint kept = may_keep ? trial_add_plan(&trial, advice_plan(advice, advice->current)) : 0;
     if (!trial_run(&trial, error)) {
         return false;
     }
-    guint winner = 0;
-    for (guint i = 1; i < trial.contenders->len; i++) {
-        Gain gain;
-        Gain lead;
-        if (!trial_gain(&trial, i, 0, &gain)) {
-            continue;
-        }
-        gain.modelled_ns = chosen.modelled_ns;
-        bool acceptable = advice->options.memory_budget != 0 ||
-                          affordable(&gain, &advice->standard, chosen.trades);
-        if (acceptable && (winner == 0 ? i == 1 || worth_it(&gain, &advice->standard, chosen.trades)
-                                       : trial_gain(&trial, i, winner, &lead) &&
-                                             lead.time.verdict != VERDICT_SLOWER &&
-                                             worth_it(&lead, &advice->standard, false))) {
-            winner = i;
-        }
-        if (i == 1 || winner == i) {
-            advice->over_best = gain;
-        }
+    advice->base = advice->best;
+    *holds = is_acceptable(advice, &trial, swapped, chosen, &advice->over_best);
+    Gain gain;
+    Gain lead;
+    if (may_keep && is_acceptable(advice, &trial, kept, chosen, &gain) &&
+        (*holds
+             ? trial_gain(&trial, kept, swapped, &lead) && worth_it(&lead, &advice->standard, false)
+             : worth_it(&gain, &advice->standard, chosen.trades))) {
+        advice->base = advice->current;
+        advice->over_best = gain;
+        *holds = true;
     }
-    *holds = winner != 0;
-    const char *name = ((Contender *)trial.contenders->pdata[MAX(winner, 1)])->plan->base;
-    guint index;
-    bool found = g_ptr_array_find_with_equal_func((GPtrArray *)usable, name, g_str_equal, &index);
-    advice->base = found ? usable->pdata[index] : advice->best;
     return true;
 }
 
@@ -132,7 +124,7 @@ static guint widen(Advice *advice, Gain *narrow) {
 }
 
 // Without a threshold, gains that are each lost in the noise may be clear together.
-static bool try_together(Advice *advice, const GPtrArray *usable, bool *adopted, GError **error) {
+static bool try_together(Advice *advice, bool *adopted, GError **error) {
     Gain narrow = {.time = {1, 1, 1, VERDICT_TIE},
                    .baseline_ns = 1,
                    .baseline_bytes = advice->swap.baseline_bytes};
@@ -144,8 +136,7 @@ static bool try_together(Advice *advice, const GPtrArray *usable, bool *adopted,
     }
     *adopted = false;
     if (widen(advice, &narrow) > 0 &&
-        !(size_zone(advice, error) &&
-          choose_base_again(advice, usable, sum_choices(advice), adopted, error))) {
+        !(size_zone(advice, error) && race_together(advice, sum_choices(advice), adopted, error))) {
         return false;
     }
     *adopted = *adopted && advice->over_best.time.high < narrow.time.ratio;
@@ -157,12 +148,12 @@ static bool try_together(Advice *advice, const GPtrArray *usable, bool *adopted,
     return true;
 }
 
-bool combine(Advice *advice, const GPtrArray *usable, GError **error) {
+bool combine(Advice *advice, GError **error) {
     const Standard *standard = &advice->standard;
     bool adopted = false;
     if (standard->least_time == 0 &&
         (standard->aim == AIM_SPEED || standard->aim == AIM_BALANCED) &&
-        !try_together(advice, usable, &adopted, error)) {
+        !try_together(advice, &adopted, error)) {
         return false;
     }
     if (adopted) {
@@ -173,7 +164,7 @@ bool combine(Advice *advice, const GPtrArray *usable, GError **error) {
         bool holds = true;
         advice->base = advice->best;
         if (!size_zone(advice, error) ||
-            (chosen.count > 0 && !choose_base_again(advice, usable, chosen, &holds, error))) {
+            (chosen.count > 0 && !race_together(advice, chosen, &holds, error))) {
             return false;
         }
         if (holds) {

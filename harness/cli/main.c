@@ -109,7 +109,7 @@ int main(int argc, char **argv) {
     }
     progress_clear();
     if ((fflush(stdout) != 0 || ferror(stdout)) && error == NULL) {
-        error_errno(&error, "cannot write to standard output");
+        error_set(&error, "cannot write to standard output");
     }
     if (error != NULL) {
         notice("%s", error->message);
