@@ -1,11 +1,13 @@
 # Stands alone: add_subdirectory this folder, or build and install it, and link heapduel::allocators.
 cmake_minimum_required(VERSION 3.18)
-project(heapduel_allocators VERSION 0.1.0 LANGUAGES C)
+project(heapduel_allocators LANGUAGES C)
 
-if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR AND NOT CMAKE_BUILD_TYPE)
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" alone)
+if(alone AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
+option(HEAPDUEL_INSTALL "Install the library and headers" ${alone})
 option(HEAPDUEL_ALLOCATORS_DEBUG "Catch misuse of the allocators, and poison free memory" OFF)
 
 add_library(heapduel_allocators STATIC
@@ -13,9 +15,7 @@ add_library(heapduel_allocators STATIC
   src/strings.c src/zone.c)
 add_library(heapduel::allocators ALIAS heapduel_allocators)
 
-include(GNUInstallDirs)
-target_include_directories(heapduel_allocators PUBLIC
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_include_directories(heapduel_allocators PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(heapduel_allocators PUBLIC c_std_11)
 set_target_properties(heapduel_allocators PROPERTIES
   EXPORT_NAME allocators POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
@@ -28,7 +28,10 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
     -Wmissing-prototypes $<$<BOOL:${HEAPDUEL_WERROR}>:-Werror>)
 endif()
 
-install(TARGETS heapduel_allocators EXPORT heapduel)
-install(DIRECTORY include/heapduel TYPE INCLUDE)
-install(EXPORT heapduel NAMESPACE heapduel:: FILE heapduel-config.cmake
-        DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/heapduel)
+if(HEAPDUEL_INSTALL)
+  include(GNUInstallDirs)
+  install(TARGETS heapduel_allocators EXPORT heapduel INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(DIRECTORY include/heapduel TYPE INCLUDE)
+  install(EXPORT heapduel NAMESPACE heapduel:: FILE heapduel-config.cmake
+          DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/heapduel)
+endif()

@@ -1,5 +1,3 @@
 foreach(stage support trace record table profile backends replay measure advise report cli)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${stage}/CMakeLists.txt)
-    add_subdirectory(${stage})
-  endif()
+  add_subdirectory(${stage})
 endforeach()

@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034 # used by the scripts that source this
 {
   product_packages=(
-    build-essential cmake ninja-build pkg-config
+    build-essential cmake file ninja-build pkg-config
     libbenchmark-dev libdw-dev libglib2.0-dev libicu-dev libjansson-dev libxxhash-dev
     libarchive-dev libzstd-dev
     libjemalloc2 libmimalloc-dev
@@ -12,7 +12,10 @@
   )
   # Taken where the distribution has them; without one, a row or a test says that it is missing.
   optional_product_packages=(libtcmalloc-minimal4 libtcmalloc-minimal4t64)
-  test_packages=(jq libcmocka-dev liblua5.4-dev libunwind-dev clang clang-format clang-tidy shellcheck git unzip zstd)
+  test_packages=(
+    libcmocka-dev liblua5.4-dev libunwind-dev
+    clang clang-format clang-tidy shellcheck git jq unzip zstd
+  )
   optional_test_packages=(gcc-multilib g++-multilib gcc-mingw-w64-x86-64 g++-mingw-w64-x86-64 valgrind chromium)
 }
 
@@ -89,6 +92,6 @@ need_test_packages() {
     install_packages "${product_packages[@]}" "${test_packages[@]}" -- \
       "${optional_product_packages[@]}" "${optional_test_packages[@]}"
   else
-    list_missing clang clang-format clang-tidy shellcheck git unzip zstd
+    list_missing clang clang-format clang-tidy shellcheck git jq unzip zstd
   fi
 }

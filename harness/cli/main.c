@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/man_page.h"
 #include "support/interrupt.h"
 #include "support/progress.h"
 #include "support/text.h"
@@ -23,6 +24,7 @@ static void print_overview(FILE *stream) {
     fputs("\nExamples:\n"
           "  heapduel record -o game.hdt -- ./game\n"
           "  heapduel run game.hdt -o results.json\n"
+          "  heapduel advise game.hdt -o plan.json\n"
           "  heapduel report results.json -o report\n\n"
           "'heapduel COMMAND --help' gives a command's options.\n",
           stream);
@@ -104,6 +106,8 @@ int main(int argc, char **argv) {
         print_overview(stdout);
     } else if (strcmp(argv[1], "--version") == 0) {
         puts("heapduel " HEAPDUEL_VERSION);
+    } else if (strcmp(argv[1], "--man-page") == 0) {
+        man_page_print(commands, G_N_ELEMENTS(commands));
     } else {
         status = dispatch(argv + 1, &error);
     }

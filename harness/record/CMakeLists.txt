@@ -1,14 +1,3 @@
-# The header that a game includes.
-add_library(heapduel_annotate INTERFACE)
-add_library(heapduel::annotate ALIAS heapduel_annotate)
-set_target_properties(heapduel_annotate PROPERTIES EXPORT_NAME annotate)
-target_include_directories(heapduel_annotate INTERFACE
-  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-install(TARGETS heapduel_annotate EXPORT heapduel)
-install(DIRECTORY include/heapduel TYPE INCLUDE)
-
-pkg_check_modules(ELF REQUIRED IMPORTED_TARGET libelf)
 heapduel_stage(record
   SOURCES capture.c escapes.c files.c hindsight.c keep.c launch.c listener.c marks.c notes.c
           obstacle.c record.c sequence.c sites.c witness.c

@@ -4,7 +4,7 @@ target_compile_options(faulty_malloc PRIVATE -fno-builtin)
 
 add_library(free_list MODULE ${PROJECT_SOURCE_DIR}/docs/examples/free_list.c)
 heapduel_target(free_list UNSANITIZED)
-target_include_directories(free_list PRIVATE ${PROJECT_SOURCE_DIR}/harness/backends/include)
+target_link_libraries(free_list PRIVATE heapduel::backend)
 
 heapduel_test(verify SOURCES test_verify.c random_trace.c LINK test_cli)
 target_compile_definitions(test_verify PRIVATE FAULTY_MALLOC="$<TARGET_FILE:faulty_malloc>"
