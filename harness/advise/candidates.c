@@ -6,6 +6,7 @@
 static const double LEAST_SHARE = 0.5;
 static const double ONE_SIZE_SHARE = 0.9;
 static const double LEAST_REPEATS = 0.1;
+static const double LEAST_PROOF = 0.1; // of a call site's blocks, seen to die within the lifetime
 // A pool's limit leaves out the rare sizes above it, each of which would hold a chunk of its own.
 static const double POOL_COVERAGE = 0.99;
 enum { FINE_POOL_OCTAVE = 10, LARGEST_POOL_SIZE = 64 << 10 };
@@ -20,10 +21,19 @@ static uint64_t escapes(const Habits *habits, Lifetime lifetime) {
                                         : 0;
 }
 
-static char *describe_faults(const Habits *habits, Lifetime lifetime) {
+// A block that no mark follows cannot escape, so the want of escapes proves nothing by itself.
+static bool is_unproven(const Habits *habits, Lifetime lifetime, const Evidence *evidence) {
+    uint64_t seen_to_die =
+        habits->spans[SPAN_FRAME] + (lifetime == LIFETIME_LEVEL ? habits->spans[SPAN_LEVEL] : 0);
+    return (lifetime == LIFETIME_LEVEL || (lifetime == LIFETIME_TEMP && evidence->has_frames)) &&
+           share_of(seen_to_die, habits_requests(habits)) < LEAST_PROOF;
+}
+
+static char *describe_faults(const Habits *habits, Lifetime lifetime, bool strays) {
     uint64_t escaped = escapes(habits, lifetime);
     if (escaped + habits->cross_thread_frees == 0) {
-        return g_strdup("Some of its calls run on other threads");
+        return g_strdup(strays ? "Some of its calls run on other threads"
+                               : "Some of its blocks are not seen to die in the recording");
     }
     const char *fault = lifetime == LIFETIME_TEMP ? "outlive their frame" : "outlive their level";
     return g_strdup_printf("%s of %s blocks %s",
@@ -34,14 +44,17 @@ static char *describe_faults(const Habits *habits, Lifetime lifetime) {
 
 // Takes over `why`. Origins at which the strategy would break are left on malloc; if they make most
 // of the requests, there is no candidate.
-static Candidate *propose(Subject *subject, StrategyId strategy, Lifetime lifetime, char *why) {
+static Candidate *propose(Subject *subject, const Evidence *evidence, StrategyId strategy,
+                          Lifetime lifetime, char *why) {
     const Habits *habits = &subject->profile.habits;
     Candidate *candidate = subject_add_candidate(subject, strategy, lifetime);
     candidate->why = why;
     uint64_t offered = 0;
+    bool strays = false;
     for (guint i = 0; i < subject->origins->len; i++) {
         const Origin *origin = subject->origins->pdata[i];
-        if (origin->strays ||
+        strays |= origin->strays;
+        if (origin->strays || is_unproven(&origin->habits, lifetime, evidence) ||
             origin->habits.cross_thread_frees + escapes(&origin->habits, lifetime) > 0) {
             g_ptr_array_add(candidate->except, origin->name);
         } else {
@@ -49,11 +62,13 @@ static Candidate *propose(Subject *subject, StrategyId strategy, Lifetime lifeti
         }
     }
     candidate->share = share_of(offered, habits_requests(habits));
-    candidate->why_except = candidate->except->len > 0 ? describe_faults(habits, lifetime) : NULL;
+    candidate->why_except =
+        candidate->except->len > 0 ? describe_faults(habits, lifetime, strays) : NULL;
     if (candidate->share >= LEAST_SHARE) {
         return candidate;
     }
-    if (share_of(escapes(habits, lifetime), habits_requests(habits)) < LEAST_REPEATS) {
+    if (share_of(escapes(habits, lifetime), habits_requests(habits)) < LEAST_REPEATS &&
+        (strays || escapes(habits, lifetime) + habits->cross_thread_frees > 0)) {
         subject_object(subject, "%s, which rules out %s.", candidate->why_except,
                        escapes(habits, lifetime) > 0 ? "an ROHeap or zone"
                                                      : "a single-threaded strategy");
@@ -94,7 +109,7 @@ static double regularity(const SubsystemProfile *profile, int most, uint64_t lim
 }
 
 // Pools never lend memory from one size to another, so they suit only a settled set of sizes.
-static void propose_pool(Subject *subject) {
+static void propose_pool(Subject *subject, const Evidence *evidence) {
     const SubsystemProfile *profile = &subject->profile;
     uint64_t limit = choose_pool_limit(profile);
     double regular = regularity(profile, COMMON_SIZES, limit);
@@ -108,34 +123,42 @@ static void propose_pool(Subject *subject) {
                                       text_count(profile->common_sizes[0].size).text)
                     : g_strdup_printf("%s of its blocks are of a few sizes, up to %s B.",
                                       text_percent(regular).text, text_count(limit).text);
-    Candidate *pool = propose(subject, STRATEGY_POOL, LIFETIME_UNDECLARED, why);
+    Candidate *pool = propose(subject, evidence, STRATEGY_POOL, LIFETIME_UNDECLARED, why);
     if (pool != NULL) {
         pool->unit.parameters[POOL_SIZE_LIMIT] = limit;
     }
 }
 
+// With no frame to clear it, a stack never recovers from a block that is moved or freed out of
+// turn.
+static bool is_stack(const Habits *habits) {
+    return habits->stack_like_frees == habits->count[EVENT_FREE] &&
+           habits->count[EVENT_REALLOC] == 0 &&
+           share_of(habits->stack_like_frees, habits_requests(habits)) >= POOL_COVERAGE;
+}
+
 static void propose_temporaries(Subject *subject, const Evidence *evidence) {
     const Habits *habits = &subject->profile.habits;
     if (evidence->has_frames) {
-        propose(subject, STRATEGY_ZONE, LIFETIME_TEMP,
+        propose(subject, evidence, STRATEGY_ZONE, LIFETIME_TEMP,
                 g_strdup("Its blocks die within their frame."));
-    } else if (share_of(habits->stack_like_frees, habits_requests(habits)) >= POOL_COVERAGE) {
-        propose(subject, STRATEGY_ZONE, LIFETIME_TEMP,
+    } else if (is_stack(habits)) {
+        propose(subject, evidence, STRATEGY_ZONE, LIFETIME_TEMP,
                 g_strdup("Its blocks are freed newest first."));
     }
 }
 
-static void propose_sharing(Subject *subject) {
+static void propose_sharing(Subject *subject, const Evidence *evidence) {
     const Habits *habits = &subject->profile.habits;
     double revisited = share_of(habits->repeated_resources, habits->count[EVENT_RESOURCE]);
     double repeated = share_of(habits->repeated_strings, habits->count[EVENT_STRING]);
     if (revisited >= LEAST_REPEATS) {
-        propose(subject, STRATEGY_LRU, LIFETIME_UNDECLARED,
+        propose(subject, evidence, STRATEGY_LRU, LIFETIME_UNDECLARED,
                 g_strdup_printf("%s of its requests are for a resource that it had before.",
                                 text_percent(revisited).text));
     }
     if (repeated >= LEAST_REPEATS) {
-        propose(subject, STRATEGY_STRINGS, LIFETIME_UNDECLARED,
+        propose(subject, evidence, STRATEGY_STRINGS, LIFETIME_UNDECLARED,
                 g_strdup_printf("%s of its strings repeat one that it holds.",
                                 text_percent(repeated).text));
     }
@@ -144,16 +167,19 @@ static void propose_sharing(Subject *subject) {
 static void propose_all(Subject *subject, const Evidence *evidence, bool one_zone) {
     StrategyId lasting = one_zone ? STRATEGY_ZONE : STRATEGY_ROHEAP;
     bool one_size = regularity(&subject->profile, 2, LARGEST_POOL_SIZE) >= ONE_SIZE_SHARE;
-    propose_sharing(subject);
+    propose_sharing(subject, evidence);
     if (!one_size) {
         propose_temporaries(subject, evidence);
     }
-    if (evidence->has_levels) {
-        propose(subject, lasting, LIFETIME_LEVEL,
+    // In a lone level, data that is freed at shutdown looks like the level's own.
+    if (evidence->has_levels &&
+        (subject->profile.declared != LIFETIME_GLOBAL || evidence->changes_level)) {
+        propose(subject, evidence, lasting, LIFETIME_LEVEL,
                 g_strdup("Its blocks are built up in a level and die with it."));
     }
-    propose(subject, lasting, LIFETIME_GLOBAL, g_strdup("Its blocks are loaded once and kept."));
-    propose_pool(subject);
+    propose(subject, evidence, lasting, LIFETIME_GLOBAL,
+            g_strdup("Its blocks are loaded once and kept."));
+    propose_pool(subject, evidence);
     if (one_size) {
         propose_temporaries(subject, evidence);
     }

@@ -15,8 +15,22 @@ static const double MOST_RESERVED = 0.005;
 // The knee of the miss curve: the least budget that saves this much of what any could.
 static const double KNEE = 0.9;
 
+static bool spends_little(const Candidate *candidate, const Tracker *tracker,
+                          const Evidence *evidence) {
+    if (candidate->lifetime == LIFETIME_TEMP) { // without frames it is popped, so spends nothing
+        return !evidence->has_frames ||
+               tracker->peak_spent_bytes <=
+                   MAX(evidence->measured->survey.peak_live_bytes, SMALL_BYTES);
+    }
+    return (double)tracker->peak_spent_bytes <=
+           MOST_SPENT[candidate->lifetime] * (double)tracker->peak_live_bytes;
+}
+
 static bool stays_bounded(Subject *subject, const Candidate *candidate, const Tracker *tracker,
                           const Evidence *evidence) {
+    if (candidate_bumps(candidate) && !spends_little(candidate, tracker, evidence)) {
+        return false;
+    }
     const Habits *habits = &subject->profile.habits;
     bool piles_up = candidate->unit.strategy == STRATEGY_POOL &&
                     habits->never_freed > habits_requests(habits) / 5;
@@ -25,17 +39,12 @@ static bool stays_bounded(Subject *subject, const Candidate *candidate, const Tr
         subject_object(subject, "Its live bytes keep growing through the recording.");
         return false;
     }
-    if (!candidate_bumps(candidate)) {
-        return true;
+    if (tracker->churns && candidate->lifetime == LIFETIME_GLOBAL) {
+        subject_object(subject, "It goes on replacing some blocks, so an ROHeap or zone would "
+                                "grow for as long as the game runs.");
+        return false;
     }
-    if (candidate->lifetime ==
-        LIFETIME_TEMP) { // without frames it is popped, which is not followed here
-        return !evidence->has_frames ||
-               tracker->peak_spent_bytes <=
-                   MAX(evidence->measured->survey.peak_live_bytes, SMALL_BYTES);
-    }
-    return (double)tracker->peak_spent_bytes <=
-           MOST_SPENT[candidate->lifetime] * (double)tracker->peak_live_bytes;
+    return true;
 }
 
 static void size_pool(Candidate *candidate, const Tracker *tracker, double most_bytes) {
@@ -131,18 +140,21 @@ static bool size_cache(Subject *subject, Candidate *candidate, const Evidence *e
 }
 
 // Of the bump allocators that are left, only the one with the shortest lifetime is worth measuring.
-static void drop_unfit(const Tracked *tracked, const Evidence *evidence) {
+// Two stacks in the zone's one would not stay newest first, so the busiest subject alone gets it.
+static void drop_unfit(const Tracked *tracked, const Evidence *evidence, bool *has_stack) {
     GPtrArray *candidates = tracked->subject->candidates;
     g_autoptr(GPtrArray) unfit = g_ptr_array_new();
     bool has_lasting = false;
     for (guint i = 0; i < candidates->len; i++) {
         const Candidate *candidate = candidates->pdata[i];
         bool lasting = candidate_bumps(candidate) && candidate->lifetime != LIFETIME_TEMP;
-        if ((lasting && has_lasting) ||
+        bool stack = candidate->lifetime == LIFETIME_TEMP && !evidence->has_frames;
+        if ((lasting && has_lasting) || (stack && *has_stack) ||
             !stays_bounded(tracked->subject, candidate, &tracked->trackers[i], evidence)) {
             g_ptr_array_add(unfit, candidates->pdata[i]);
         } else {
             has_lasting |= lasting;
+            *has_stack |= stack;
         }
     }
     for (guint i = 0; i < unfit->len; i++) {
@@ -175,8 +187,10 @@ bool sizing_apply(GPtrArray *subjects, Evidence *evidence, LoadModel model, bool
             }
         }
     }
+    bool has_stack = false;
     for (guint i = 0; i < subjects->len; i++) {
-        drop_unfit(g_hash_table_lookup(trackers, ((Subject *)subjects->pdata[i])->name), evidence);
+        drop_unfit(g_hash_table_lookup(trackers, ((Subject *)subjects->pdata[i])->name), evidence,
+                   &has_stack);
     }
     return true;
 }

@@ -134,6 +134,12 @@ void subject_object(Subject *subject, const char *format, ...) {
     va_end(arguments);
 }
 
+void subject_withdraw(Subject *subject, const char *why) {
+    subject->choice = NULL;
+    g_free(subject->objection);
+    subject->objection = g_strdup(why);
+}
+
 Candidate *subject_add_candidate(Subject *subject, StrategyId strategy, Lifetime lifetime) {
     Candidate *candidate = g_new0(Candidate, 1);
     candidate->unit.strategy = strategy;
@@ -161,6 +167,7 @@ Evidence evidence_weigh(GPtrArray *workloads) {
         const Survey *survey = &((Workload *)workloads->pdata[i])->survey;
         evidence.has_frames |= survey->count[EVENT_FRAME] > 0;
         evidence.has_levels |= survey->count[EVENT_LEVEL] > 0;
+        evidence.changes_level |= survey->count[EVENT_LEVEL] > 1;
     }
     return evidence;
 }

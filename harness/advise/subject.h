@@ -16,6 +16,7 @@ typedef struct {
     Workload *measured;
     uint64_t early_events; // of `measured`: those that belong to the sizing part
     bool has_frames, has_levels;
+    bool changes_level;                // some recording has several
     uint64_t late_frames, late_levels; // in the rest of `measured`
 } Evidence;
 
@@ -67,6 +68,8 @@ GPtrArray *subjects_gather(const Evidence *evidence, GError **error);
 
 // Keeps the first objection only.
 void subject_object(Subject *subject, const char *format, ...) G_GNUC_PRINTF(2, 3);
+// Back to malloc, for a reason that replaces any objection.
+void subject_withdraw(Subject *subject, const char *why);
 Candidate *subject_add_candidate(Subject *subject, StrategyId strategy, Lifetime lifetime);
 void subject_add_to_plan(const Subject *subject, const Candidate *candidate, Plan *plan);
 

@@ -44,9 +44,10 @@ static void track(const Following *following, Tracker *tracker, Candidate *candi
     candidate->late_requests += !sizing;
     count_in_pool(tracker, candidate, event->size + nul, 1, sizing);
     if (following->marks > 0) {
-        uint64_t *peak =
-            &tracker->quarter_peaks[(following->marks - 1) * QUARTERS / following->all_marks];
-        *peak = MAX(*peak, tracker->live_bytes);
+        uint64_t quarter = (following->marks - 1) * QUARTERS / following->all_marks;
+        tracker->quarter_peaks[quarter] = MAX(tracker->quarter_peaks[quarter], tracker->live_bytes);
+        tracker->quarter_dead[quarter] =
+            tracker->spent_bytes - MIN(tracker->spent_bytes, tracker->live_bytes);
     }
 }
 
@@ -91,13 +92,18 @@ SiteTrackers *tracking_sites(const Workload *workload, GHashTable *trackers) {
     return sites;
 }
 
-static void end_recording(Tracker *tracker) {
-    const uint64_t *peaks = tracker->quarter_peaks;
+static bool keeps_rising(const uint64_t bytes[QUARTERS]) {
     bool rises = true;
     for (int i = 1; i < QUARTERS; i++) {
-        rises &= peaks[i] > peaks[i - 1] + peaks[QUARTERS - 1] / 20;
+        rises &= bytes[i] > bytes[i - 1] + bytes[QUARTERS - 1] / 20;
     }
-    tracker->grows |= rises;
+    return rises;
+}
+
+static void end_recording(Tracker *tracker) {
+    tracker->grows |= keeps_rising(tracker->quarter_peaks);
+    tracker->churns |= keeps_rising(tracker->quarter_dead);
+    memset(tracker->quarter_dead, 0, sizeof tracker->quarter_dead);
     tracker->live_bytes = tracker->spent_bytes = 0;
     memset(tracker->quarter_peaks, 0, sizeof tracker->quarter_peaks);
     memset(tracker->live_blocks, 0, sizeof tracker->live_blocks);

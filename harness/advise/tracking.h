@@ -11,7 +11,8 @@ typedef struct {
     uint64_t spent_at;                      // that mark's number
     uint64_t sized_spent_bytes;
     uint64_t quarter_peaks[QUARTERS]; // of the live bytes, by quarters of the marks
-    bool grows;
+    uint64_t quarter_dead[QUARTERS];  // the same of the bytes that are spent but no longer live
+    bool grows, churns;               // each of these rises through every quarter
     uint32_t live_blocks[HD_POOLSET_MAX_POOLS], sized_blocks[HD_POOLSET_MAX_POOLS];
 } Tracker;
 

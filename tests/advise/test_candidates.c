@@ -9,10 +9,7 @@ typedef struct {
     GPtrArray *subjects;
 } Case;
 
-static Case plant(int seed, const char *variables) {
-    shell_ok("awk -v seed=%d -v scale=%d -v answers=answers %s -f '%s/tests/advise/planted.awk' | "
-             "heapduel import - -o t.hdt",
-             seed, 1 + seed % 2, variables, HEAPDUEL_SOURCE_DIR);
+static Case study(void) {
     Case planted = {g_ptr_array_new_with_free_func((GDestroyNotify)workload_close), NULL};
     g_ptr_array_add(planted.workloads, workload_open("t.hdt", NULL, NULL));
     Evidence evidence = evidence_weigh(planted.workloads);
@@ -23,6 +20,13 @@ static Case plant(int seed, const char *variables) {
     g_autoptr(GError) error = NULL;
     assert_true(sizing_apply(planted.subjects, &evidence, DEFAULT_LOAD_MODEL, true, &error));
     return planted;
+}
+
+static Case plant(int seed, const char *variables) {
+    shell_ok("awk -v seed=%d -v scale=%d -v answers=answers %s -f '%s/tests/advise/planted.awk' | "
+             "heapduel import - -o t.hdt",
+             seed, 1 + seed % 2, variables, HEAPDUEL_SOURCE_DIR);
+    return study();
 }
 
 static void uproot(Case planted) {
@@ -94,11 +98,68 @@ static void a_few_faulty_sites_stay_on_malloc(void **state) {
     }
 }
 
+// How many subsystems would be tried with `lifetime`. The statements can use the functions below.
+static int tried_with(Lifetime lifetime, const char *statements) {
+    shell_ok("awk -v OFS=, 'function take(name, life) { print \"alloc\", ++n, 16 + n %% 400, name, "
+             "life; "
+             "return n } function give(id) { print \"free\", id, \"\", \"\", \"\" } "
+             "function mark(op) { print op \",,,,\" } "
+             "BEGIN { print \"op,id,size,subsystem,lifetime\"; %s }' | heapduel import - -o t.hdt",
+             statements);
+    Case studied = study();
+    int count = 0;
+    for (guint i = 0; i < studied.subjects->len; i++) {
+        const GPtrArray *candidates = ((Subject *)studied.subjects->pdata[i])->candidates;
+        for (guint j = 0; j < candidates->len; j++) {
+            count += ((Candidate *)candidates->pdata[j])->lifetime == lifetime;
+        }
+    }
+    uproot(studied);
+    return count;
+}
+
+static void a_lifetime_must_be_seen_to_end(void **state) {
+    (void)state;
+    const char *kept = "mark(\"frame\"); mark(\"level\"); while (n < 900) take(\"a\")";
+    assert_int_equal(tried_with(LIFETIME_TEMP, kept), 0);
+    assert_int_equal(tried_with(LIFETIME_LEVEL, kept), 0);
+    assert_int_equal(tried_with(LIFETIME_GLOBAL, kept), 1);
+    assert_int_equal(tried_with(LIFETIME_LEVEL, "mark(\"level\"); while (n < 900) take(\"a\"); "
+                                                "while (i < n) give(++i)"),
+                     1);
+    assert_int_equal(tried_with(LIFETIME_GLOBAL,
+                                "mark(\"level\"); while (n < 900) take(\"a\", \"global\"); "
+                                "while (i < n) give(++i)"),
+                     1);
+}
+
+static void slow_churn_rules_out_a_heap_that_is_never_reset(void **state) {
+    (void)state;
+    assert_int_equal(tried_with(LIFETIME_GLOBAL,
+                                "while (n < 900) take(\"a\"); "
+                                "while (i++ < 40) { give(i); take(\"a\"); mark(\"frame\") }"),
+                     0);
+}
+
+static void without_frames_temporaries_are_one_strict_stack(void **state) {
+    (void)state;
+    assert_int_equal(
+        tried_with(LIFETIME_TEMP,
+                   "while (n < 900) { take(\"a\"); take(\"b\"); give(n - 1); give(n) }"),
+        1);
+    assert_int_equal(tried_with(LIFETIME_TEMP, "while (n < 900) give(take(\"a\")); "
+                                               "take(\"a\"); take(\"a\"); give(n - 1); give(n)"),
+                     0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_planted_answer_comes_first),
         cmocka_unit_test(a_fault_removes_the_unsafe_advice),
         cmocka_unit_test(a_few_faulty_sites_stay_on_malloc),
+        cmocka_unit_test(a_lifetime_must_be_seen_to_end),
+        cmocka_unit_test(slow_churn_rules_out_a_heap_that_is_never_reset),
+        cmocka_unit_test(without_frames_temporaries_are_one_strict_stack),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }
