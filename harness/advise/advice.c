@@ -144,8 +144,8 @@ static void choose(Subject *subject, const Advice *advice) {
         const Candidate *candidate = subject->candidates->pdata[i];
         const Candidate *chosen = subject->choice;
         // Under a budget, a place in the zone is the gain.
-        if (advice->options.memory_budget != 0 && candidate_bumps(candidate) && chosen == NULL &&
-            i == 0) {
+        if (advice->options.memory_budget != 0 && candidate_bumps(candidate) &&
+            (chosen == NULL || !candidate_trades(chosen))) {
             subject->choice = candidate;
             return;
         }

@@ -74,12 +74,6 @@ static bool race_together(Advice *advice, Chosen chosen, bool *holds, GError **e
     return true;
 }
 
-static void withdraw(Subject *subject) {
-    subject->choice = NULL;
-    g_free(subject->objection);
-    subject->objection = g_strdup("Its gain did not hold up beside the rest of the plan.");
-}
-
 static const Candidate *likeliest(const Subject *subject, const Standard *standard) {
     const Candidate *best = NULL;
     for (guint i = 0; i < subject->candidates->len; i++) {
@@ -160,11 +154,13 @@ bool combine(Advice *advice, GError **error) {
         return true;
     }
     for (int round = 0;; round++) {
+        if (!size_zone(advice, error)) {
+            return false;
+        }
         Chosen chosen = sum_choices(advice);
         bool holds = true;
         advice->base = advice->best;
-        if (!size_zone(advice, error) ||
-            (chosen.count > 0 && !race_together(advice, chosen, &holds, error))) {
+        if (chosen.count > 0 && !race_together(advice, chosen, &holds, error)) {
             return false;
         }
         if (holds) {
@@ -172,7 +168,8 @@ bool combine(Advice *advice, GError **error) {
         }
         guint keep = round + 1 < MOST_ROUNDS ? chosen.count * 3 / 4 : 0;
         for (; chosen.count > keep; chosen = sum_choices(advice)) {
-            withdraw(gain_is_slower(&advice->over_best) ? chosen.weakest : chosen.costliest);
+            subject_withdraw(gain_is_slower(&advice->over_best) ? chosen.weakest : chosen.costliest,
+                             "Its gain did not hold up beside the rest of the plan.");
         }
     }
 }

@@ -33,7 +33,8 @@ json_t *unit_parameters_json(const UnitSpec *unit) {
     }
     json_t *reserve = json_object();
     for (uint64_t i = 0; i < G_N_ELEMENTS(unit->reserve); i++) {
-        g_autofree char *size = g_strdup_printf("%" PRIu64, (i + 1) * pool_step(unit));
+        g_autofree char *size =
+            g_strdup_printf("%" PRIu64, MIN((i + 1) * pool_step(unit), pool_size_limit(unit)));
         if (unit->reserve[i] != 0) {
             json_set_count(reserve, size, unit->reserve[i]);
             json_object_set(json, "reserve", reserve);

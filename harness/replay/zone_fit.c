@@ -13,7 +13,8 @@ typedef struct {
     Unit *unit;
     void **blocks; // by slot
     uint64_t events, frames;
-    uint64_t outside_bytes;
+    uint64_t outside_bytes;               // not counting caches
+    uint64_t cache_budgets, cached_bytes; // the latter are those that the game holds
     uint64_t peak;
 } Fitting;
 
@@ -21,20 +22,31 @@ static bool in_zone(Place place) {
     return (BIT(place.source) & ZONE_SOURCES) != 0;
 }
 
+static uint64_t *outside_count(Fitting *fitting, Place place) {
+    return place.source == SOURCE_LRU ? &fitting->cached_bytes : &fitting->outside_bytes;
+}
+
+// Padding for a large alignment depends on where the real block happens to lie.
+static uint64_t block_for(const Fitting *fitting, uint64_t peak) {
+    uint64_t align = ledger_totals(fitting->ledger).largest_align;
+    return whole_zone_pages(peak + (align > DEFAULT_ALIGN ? 2 * align : 0));
+}
+
 static void note_use(Fitting *fitting) {
+    uint64_t outside = fitting->outside_bytes + MAX(fitting->cache_budgets, fitting->cached_bytes);
     ZoneFit *fit = fitting->fit;
     hd_zone_regions used = hd_zone_used(&fitting->unit->zone);
     hd_zone_regions *high = &g_array_index(fit->levels, hd_zone_regions, fit->levels->len - 1);
-    *high =
-        (hd_zone_regions){MAX(high->global, used.global), MAX(high->level, used.level),
-                          MAX(high->temp, used.temp), MAX(high->outside, fitting->outside_bytes)};
+    *high = (hd_zone_regions){MAX(high->global, used.global), MAX(high->level, used.level),
+                              MAX(high->temp, used.temp), MAX(high->outside, outside)};
     fitting->peak = MAX(fitting->peak, used.global + used.level + used.temp);
-    fit->outside_bytes = MAX(fit->outside_bytes, fitting->outside_bytes);
+    fit->outside_bytes = MAX(fit->outside_bytes, outside);
     if (fitting->events <= fitting->question.early_events) {
         fit->early_bytes = fitting->peak;
     }
     if (fit->failing_event == 0 && fitting->question.budget != 0 &&
-        whole_zone_pages(fitting->peak) + fit->outside_bytes > fitting->question.budget) {
+        MAX(block_for(fitting, fitting->peak), fitting->question.least_bytes) + fit->outside_bytes >
+            fitting->question.budget) {
         fit->failing_event = fitting->events;
         fit->failing_frame = fitting->frames + 1;
         fit->failing_level = fit->levels->len - 1;
@@ -44,7 +56,7 @@ static void note_use(Fitting *fitting) {
 static void *take(Fitting *fitting, const Event *event, Place place) {
     void *block = NULL;
     if (!in_zone(place)) {
-        fitting->outside_bytes += event->size;
+        *outside_count(fitting, place) += event->size;
     } else if (event->kind == EVENT_STRING) {
         block = unit_take(fitting->unit, place.source, event->size + 1, 1, NULL);
     } else {
@@ -59,7 +71,7 @@ static void give(Fitting *fitting, const Event *event, Place place, uint64_t siz
         unit_give(fitting->unit, place.source, fitting->blocks[event->slot], NULL,
                   size + (event->kind == EVENT_STRING));
     } else {
-        fitting->outside_bytes -= size;
+        *outside_count(fitting, place) -= size;
     }
 }
 
@@ -122,12 +134,13 @@ bool zone_fit(Workload *workload, const Routing *routing, ZoneQuestion question,
     g_autofree void **blocks = g_new0(void *, workload->survey.slots);
     Fitting fitting = {question, fit, ledger_new(routing, workload->survey.slots), &unit,
                        .blocks = blocks};
+    for (const UnitSpec *spec = routing->units; spec < routing->units + routing->unit_count;
+         spec++) {
+        fitting.cache_budgets += spec->strategy == STRATEGY_LRU ? spec->parameters[LRU_BUDGET] : 0;
+    }
     bool scanned = workload_scan(workload, "sizing the zone for", add_events, &fitting, error);
-    // Padding for a large alignment depends on where the real block happens to lie.
-    uint64_t align = ledger_totals(fitting.ledger).largest_align;
-    uint64_t slack = align > DEFAULT_ALIGN ? 2 * align : 0;
-    fit->smallest_bytes = whole_zone_pages(fitting.peak + slack);
-    fit->early_bytes = whole_zone_pages(fit->early_bytes + slack);
+    fit->smallest_bytes = MAX(block_for(&fitting, fitting.peak), question.least_bytes);
+    fit->early_bytes = block_for(&fitting, fit->early_bytes);
     ledger_free(fitting.ledger);
     hd_zone_destroy(&unit.zone);
     return scanned;

@@ -123,7 +123,7 @@ static char *zone_sentence(const json_t *zone) {
                         text_count(json_count(zone, "failing_event")).text);
     return g_strdup_printf(
         "Does it fit in %s? %s. It needs a zone block of %s (%s bytes), and up to %s is "
-        "live outside the zone, before its allocator's overhead.",
+        "live or cached outside the zone, before its allocator's overhead.",
         text_bytes(json_number(zone, "budget_bytes")).text,
         json_is_true(json_object_get(zone, "fits")) ? "Yes" : failure, smallest.text, exact.text,
         text_bytes(json_number(zone, "outside_bytes")).text);

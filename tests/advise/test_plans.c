@@ -1,4 +1,6 @@
 #include "advise/worth.h"
+#include "measure/contender.h"
+#include "replay/zone_fit.h"
 #include "support/cli.h"
 
 static void plant(int seed, const char *path) {
@@ -112,6 +114,59 @@ static void only_a_significant_gain_over_the_threshold_is_worth_it(void **state)
     assert_true(worth_it(&gain, &long_game, false));
 }
 
+// Per-frame blocks of one size, which a pool would serve too, beside one that is on no strategy.
+static void import_frames(const char *path, int frame_bytes, int other_bytes) {
+    generate_trace(path, "op,id,size,subsystem,thread",
+                   "print \"alloc,1,%d,other,1\"; for (i = 0; i < 8; i++) { "
+                   "for (j = 2; j < 2 + %d / 64; j++) print \"alloc\", j, 64, \"sparks\", 1; "
+                   "while (--j >= 2) print \"free\", j, \"\", \"\", 1; print \"frame,,,,\" } "
+                   "print \"free,1,,,2\"",
+                   other_bytes, frame_bytes);
+}
+
+static void every_recording_must_fit_the_budget(void **state) {
+    (void)state;
+    import_frames("busy.hdt", 65536, 1000);
+    import_frames("large.hdt", 4096, 100000);
+    json_t *plan = advise("large.hdt busy.hdt --memory-budget 165536");
+    assert_string_equal(string_at(plan, "subsystems.0.strategy"), "zone");
+    assert_true(json_is_true(member(plan, "advice.zone.fits")));
+    assert_int_equal(number_at(plan, "advice.zone.smallest_bytes"), 65536);
+    plan = advise("large.hdt busy.hdt --memory-budget 165535");
+    assert_true(json_is_false(member(plan, "advice.zone.fits")));
+}
+
+static void a_cache_counts_against_the_budget(void **state) {
+    (void)state;
+    generate_trace("t.hdt", "op,id,size,subsystem,key",
+                   "for (i = 0; i < 100; i++) { print \"resource,1,100000,maps,m\" i %% 10; "
+                   "print \"free,1,,,\" }");
+    g_autoptr(Workload) workload = workload_open("t.hdt", NULL, NULL);
+    Contender *cache = contender_parse("lru", 1000000, NULL);
+    Routing *routing = contender_route(cache, workload, NULL);
+    ZoneFit fit;
+    assert_true(zone_fit(workload, routing, (ZoneQuestion){.budget = 500000}, &fit, NULL));
+    assert_int_equal(fit.outside_bytes, 1000000);
+    assert_int_not_equal(fit.failing_event, 0);
+    g_array_unref(fit.levels);
+    routing_free(routing);
+    contender_free(cache);
+}
+
+static void a_reserve_of_the_largest_size_is_read_back(void **state) {
+    (void)state;
+    g_autoptr(Plan) plan = plan_new("glibc", "");
+    PlanEntry *entry = plan_add(plan, "a");
+    entry->on_malloc = false;
+    entry->unit = (UnitSpec){.strategy = STRATEGY_POOL, .parameters[POOL_SIZE_LIMIT] = 1104};
+    entry->unit.reserve[1103 / pool_step(&entry->unit)] = 5;
+    g_autoptr(json_t) json = plan_json(plan);
+    g_autoptr(Plan) read = plan_from_json(json, "plan.json", 0, NULL);
+    assert_non_null(read);
+    assert_memory_equal(((PlanEntry *)read->entries->pdata[0])->unit.reserve, entry->unit.reserve,
+                        sizeof entry->unit.reserve);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_smallest_zone_block_is_exact),
@@ -120,6 +175,9 @@ int main(void) {
         cmocka_unit_test(a_plan_fits_another_recording_by_its_rules),
         cmocka_unit_test(a_bad_plan_is_named_with_its_fault),
         cmocka_unit_test(only_a_significant_gain_over_the_threshold_is_worth_it),
+        cmocka_unit_test(every_recording_must_fit_the_budget),
+        cmocka_unit_test(a_cache_counts_against_the_budget),
+        cmocka_unit_test(a_reserve_of_the_largest_size_is_read_back),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }
