@@ -22,6 +22,8 @@ static json_t *saving_json(Comparison time, double baseline_ns, double over) {
 // `per_level` is for data that is loaded; the rest is counted a frame where there are frames.
 static json_t *gain_json(const Advice *advice, const Gain *gain, bool late, bool per_level) {
     const Evidence *evidence = &advice->evidence;
+    // Setting up and filling are paid early, so the late part alone can show a loss as a gain.
+    late &= evidence->early_events == 0 || gain->time.ratio <= 1 || gain->late_time.ratio >= 1;
     const uint64_t *count = evidence->measured->survey.count;
     uint64_t frames = late ? evidence->late_frames : count[EVENT_FRAME];
     uint64_t levels = late ? evidence->late_levels : count[EVENT_LEVEL];
@@ -203,7 +205,7 @@ json_t *advice_json(const Advice *advice) {
         "aim", aim_names[advice->standard.aim], "least_time_share", advice->standard.least_time,
         "least_memory_share", advice->standard.least_memory, "machine", machine_json(), "workloads",
         workloads, "current", json_text(advice->current), "best_allocator", json_text(advice->best),
-        "base_from_try", advice->options.live_base != NULL, "swap",
+        "base_from_try", g_strcmp0(advice->options.live_base, advice->base) == 0, "swap",
         gain_json(advice, &advice->swap, true, false), "over_best",
         gain_json(advice, &advice->over_best, true, false), "over_current",
         gain_json(advice, &advice->over_current, true, false));
