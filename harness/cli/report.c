@@ -23,9 +23,10 @@ static int run(char **arguments, GError **error) {
 
 const Command report_command = {
     .name = "report",
-    .usage = "R.json... -o DIR",
-    .summary = "Turn results into one HTML page, with plots and tables",
+    .usage = "RESULTS_OR_PLAN.json... -o DIR",
+    .summary = "Turn results and plans into one HTML page, with plots and tables",
     .examples = "  heapduel report results.json -o report\n"
+                "  heapduel report plan.json results.json live.json -o report\n"
                 "  heapduel report night/*.json -o report\n",
     .options = (const GOptionEntry[]){{"output", 'o', 0, G_OPTION_ARG_FILENAME, &folder,
                                        "The folder to write into", "DIR"},

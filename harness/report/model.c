@@ -1,5 +1,6 @@
 #include "report/model.h"
 
+#include "measure/plan.h"
 #include "measure/results.h"
 #include "report/palette.h"
 #include "support/error.h"
@@ -7,20 +8,36 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_MATCHUPS = 1000, MOST_ENTRIES = 128, LONGEST_SLUG = 40 };
+enum { MOST_MATCHUPS = 1000, MOST_ENTRIES = 128, MOST_PLOTTED_GAINS = 12, LONGEST_SLUG = 40 };
 
 double quantity(const json_t *number) {
     double value = json_number_value(number);
     return json_is_number(number) && value >= 0 && value < 1e18 ? value : NAN;
 }
 
-double quantity_at(const json_t *object, const char *path) {
-    const char *dot = strchr(path, '.');
-    if (dot == NULL) {
-        return quantity(json_object_get(object, path));
+const json_t *member_at(const json_t *object, const char *path) {
+    for (const char *dot; (dot = strchr(path, '.')) != NULL; path = dot + 1) {
+        object = json_object_getn(object, path, (size_t)(dot - path));
     }
-    g_autofree char *outer = g_strndup(path, (gsize)(dot - path));
-    return quantity(json_object_get(json_object_get(object, outer), dot + 1));
+    return json_object_get(object, path);
+}
+
+double amount_at(const json_t *object, const char *path) {
+    const json_t *number = member_at(object, path);
+    double value = json_number_value(number);
+    return json_is_number(number) && fabs(value) < 1e18 ? value : NAN;
+}
+
+double quantity_at(const json_t *object, const char *path) {
+    return quantity(member_at(object, path));
+}
+
+bool plan_keeps_malloc(const json_t *subsystem) {
+    return g_ascii_strcasecmp(json_string_at(subsystem, "strategy"), "malloc") == 0;
+}
+
+const char *plan_strategy_measured(const json_t *subsystem) {
+    return json_string_at(subsystem, plan_keeps_malloc(subsystem) ? "tried" : "strategy");
 }
 
 double entry_quantity(const Entry *entry, const char *path) {
@@ -49,6 +66,7 @@ static void matchup_free(void *pointer) {
 
 void report_free(Findings *report) {
     g_ptr_array_unref(report->matchups);
+    g_ptr_array_unref(report->plans);
     g_ptr_array_unref(report->sources);
     g_free(report);
 }
@@ -96,6 +114,43 @@ static bool add_matchups(Findings *report, const ResultFile *source, const char 
         matchup->count++;
     }
     return true;
+}
+
+static bool add_plan(Findings *report, ResultFile *source, const char *path, GError **error) {
+    g_autoptr(Plan) checked = plan_from_json(source->document, path, 0, error);
+    if (checked == NULL) {
+        return false;
+    }
+    source->results = json_object_get(source->document, "advice");
+    const json_t *workloads = json_object_get(source->results, "workloads");
+    Matchup *plan = g_new0(Matchup, 1);
+    g_ptr_array_add(report->plans, plan);
+    plan->is_plan = true;
+    plan->source = source;
+    plan->workload = json_array_get(workloads, json_array_size(workloads) - 1);
+    plan->name = json_string_at(plan->workload, "name");
+    plan->name = *plan->name != '\0' ? plan->name : source->label;
+    plan->entries = g_new(Entry, MOST_PLOTTED_GAINS);
+    size_t index;
+    const json_t *row;
+    json_array_foreach(json_object_get(source->document, "subsystems"), index, row) {
+        if (plan->count < MOST_PLOTTED_GAINS && isfinite(amount_at(row, "gain.saved.ns"))) {
+            plan->entries[plan->count++] = (Entry){.row = row,
+                                                   .name = json_string_at(row, "name"),
+                                                   .colour = palette_of_strategy(row),
+                                                   .ok = true};
+        }
+    }
+    return true;
+}
+
+static bool add_source(Findings *report, ResultFile *source, const char *path, GError **error) {
+    if (json_object_get(source->document, "base") != NULL ||
+        json_object_get(source->document, "subsystems") != NULL) {
+        return add_plan(report, source, path, error);
+    }
+    source->results = results_of_document(source->document, path, error);
+    return source->results != NULL && add_matchups(report, source, path, error);
 }
 
 static char *source_label(char **paths, char **path) {
@@ -166,24 +221,22 @@ Findings *report_read(char **paths, GError **error) {
     g_autoptr(Findings) report = g_new0(Findings, 1);
     report->sources = g_ptr_array_new_with_free_func(source_free);
     report->matchups = g_ptr_array_new_with_free_func(matchup_free);
+    report->plans = g_ptr_array_new_with_free_func(matchup_free);
     for (char **path = paths; *path != NULL; path++) {
         ResultFile *source = g_new0(ResultFile, 1);
         g_ptr_array_add(report->sources, source);
         source->label = source_label(paths, path);
         source->document = json_file_read(*path, error);
-        if (source->document == NULL) {
-            return NULL;
-        }
-        source->results = results_of_document(source->document, *path, error);
-        if (source->results == NULL || !add_matchups(report, source, *path, error)) {
+        if (source->document == NULL || !add_source(report, source, *path, error)) {
             return NULL;
         }
     }
-    if (report->matchups->len == 0) {
+    if (report->matchups->len + report->plans->len == 0) {
         error_set(error, "%s: heapduel.rows is empty, so there is nothing to report", paths[0]);
         return NULL;
     }
     name_matchups(report->matchups);
+    name_matchups(report->plans);
     palette_assign(report);
     return g_steal_pointer(&report);
 }

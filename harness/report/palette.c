@@ -12,6 +12,15 @@ static const struct {
     {NULL, 0x000000},     {NULL, 0x56B4E9},       {NULL, 0x009E73},       {NULL, 0xCC79A7},
 };
 
+uint32_t palette_of_strategy(const json_t *subsystem) {
+    size_t i = 0;
+    while (palette[i].owner != NULL &&
+           g_ascii_strcasecmp(palette[i].owner, plan_strategy_measured(subsystem)) != 0) {
+        i++;
+    }
+    return palette[i].colour;
+}
+
 void palette_assign(Findings *report) {
     g_autoptr(GHashTable) colours = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; palette[i].owner != NULL; i++) {

@@ -16,6 +16,8 @@ static const char *const method[][2] = {
     {"Strategies.", "A strategy passes what it cannot serve to its base allocator, and is charged "
                     "for that too. One that served under 5% of both requests and bytes is drawn "
                     "pale and never named as the answer. An unfit one outgrew the memory cap."},
+    {"Plans.", "Each subsystem's candidates are raced one at a time, over the best system "
+               "allocator. Gains do not add up, so the plan as a whole is measured afresh."},
     {"Plots.", "A bar that ends in an arrowhead is cut off, so that it does not flatten the "
                "others; the figure beside it is its true value."},
 };
@@ -28,8 +30,10 @@ void section_method(Page *page) {
     for (guint i = 0; i < page->report->sources->len; i++) {
         const ResultFile *source = page->report->sources->pdata[i];
         g_autoptr(GArray) facts = facts_of_source(source);
-        page_put(page, "<h3>{}</h3>\n", source->label);
+        if (facts->len > 0) {
+page_put(page, "<h3>{}</h3>\n", source->label);
         page_put_facts(page, facts);
+}
     }
     page_put(page, "</section>\n");
 }

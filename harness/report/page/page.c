@@ -22,9 +22,14 @@ void page_put(Page *page, const char *markup, ...) {
     g_string_append(page->html, markup);
 }
 
-void page_put_swatch(Page *page, const Entry *entry) {
+void page_put_sentence(Page *page, const char *text) {
+    g_autofree char *joined = g_regex_replace_literal(page->unit_gap, text, -1, 0, "\u00A0", 0, NULL);
+    escape_html(page->html, joined != NULL ? joined : text);
+}
+
+void page_put_swatch(Page *page, uint32_t colour) {
     g_string_append_printf(page->html, "<i class=\"swatch\" style=\"background:#%06X\"></i>",
-                           entry->colour);
+                           colour);
 }
 
 void page_put_badge(Page *page, const Matchup *matchup) {
@@ -45,7 +50,8 @@ void page_put_facts(Page *page, const GArray *facts) {
 bool page_write(const Findings *report, const GPtrArray *pictures, const Folder *folder,
                 GError **error) {
     g_autoptr(GString) html = g_string_new(NULL);
-    Page page = {report, pictures, html};
+    g_autoptr(GRegex) unit_gap = g_regex_new("(?<=\\d) (?=([KMGT]i)?B\\b|[nµm]?s\\b)", 0, 0, NULL);
+    Page page = {report, pictures, html, unit_gap};
     g_string_append_printf(
         html,
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -55,9 +61,9 @@ bool page_write(const Findings *report, const GPtrArray *pictures, const Folder 
         "<link rel=\"icon\" href=\"data:,\">\n<title>Allocator report · heapduel</title>\n"
         "<style>\n%s</style>\n</head>\n<body>\n"
         "<header><h1>Allocator report <small>heapduel</small></h1>\n"
-        "<nav><a href=\"#answer\">Answer</a><a href=\"#workloads\">Workloads</a>"
+        "<nav><a href=\"#answer\">Answer</a>%s"
         "<a href=\"#method\">Method and machine</a></nav></header>\n<main>\n",
-        page_css);
+        page_css, report->matchups->len > 0 ? "<a href=\"#workloads\">Workloads</a>" : "");
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
         sections[i](&page);
     }

@@ -6,9 +6,10 @@ function sortBy(heading) {
     const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
     const body = heading.closest("table").tBodies[0];
     const value = (row) => parseFloat(row.cells[column]?.dataset.key);
-    const byName = (a, b) => sign * a.cells[0].textContent.localeCompare(b.cells[0].textContent);
+    const text = (row) => row.cells[column].textContent;
+    const byText = (a, b) => sign * text(a).localeCompare(text(b));
     const byValue = (a, b) => isNaN(value(a)) - isNaN(value(b)) || sign * (value(a) - value(b)) || 0;
-    body.append(...[...body.rows].sort(column === 0 ? byName : byValue));
+    body.append(...[...body.rows].sort(heading.classList.contains("words") ? byText : byValue));
     for (const other of heading.parentElement.cells) {
         other.removeAttribute("aria-sort");
     }

@@ -16,7 +16,7 @@ static void put_row(Page *page, const Table *table, const Matchup *matchup, cons
     page_put(page,
              judge_idle(entry) ? "<tr class=\"idle\" title=\"Served next to nothing\">" : "<tr>");
     page_put(page, "<th scope=\"row\">");
-    page_put_swatch(page, entry);
+    page_put_swatch(page, entry->colour);
     page_put(page, "{}</th>", entry->name);
     int columns = 0;
     for (const Column *column = table->columns; column->path != NULL; column++) {
@@ -38,7 +38,7 @@ static void put_row(Page *page, const Table *table, const Matchup *matchup, cons
 void page_put_table(Page *page, const Table *table, const Matchup *matchup) {
     page_put(page,
              "<div class=\"table\"><table aria-label=\"{}\"><thead><tr>"
-             "<th scope=\"col\"><button>Backend</button></th>",
+             "<th scope=\"col\" class=\"words\"><button>Backend</button></th>",
              table->title);
     for (const Column *column = table->columns; column->path != NULL; column++) {
         if (column_shows(column, matchup)) {

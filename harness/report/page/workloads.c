@@ -1,5 +1,6 @@
 #include "report/facts.h"
 #include "report/page/page.h"
+#include "report/plan_answer.h"
 
 #include <string.h>
 
@@ -12,19 +13,29 @@ static void put_picture(Page *page, const Picture *picture) {
     page_put(page, "\">\n<figcaption>{}</figcaption></figure>\n", picture->plot->caption);
 }
 
-static void put_workload(Page *page, const Matchup *matchup) {
-    g_autoptr(GArray) facts = facts_of_workload(matchup);
-    page_put(page, "<section id=\"w-{}\">\n<h2>{}", matchup->slug, matchup->title);
-    page_put_badge(page, matchup);
-    page_put(page, "</h2>\n");
-    page_put_facts(page, facts);
-    page_put_table(page, &tables[0], matchup);
+void page_put_pictures(Page *page, const Matchup *matchup) {
     for (guint i = 0; i < page->pictures->len; i++) {
         const Picture *picture = page->pictures->pdata[i];
         if (picture->matchup == matchup) {
             put_picture(page, picture);
         }
     }
+}
+
+static void put_workload(Page *page, const Matchup *matchup) {
+    g_autoptr(GArray) facts = facts_of_workload(matchup);
+    page_put(page, "<section id=\"w-{}\">\n<h2>{}", matchup->slug, matchup->title);
+    page_put_badge(page, matchup);
+    page_put(page, "</h2>\n");
+    page_put_facts(page, facts);
+    const Matchup *plan = plan_answering(page->report, matchup);
+    if (plan != NULL) {
+        page_put(page, "<p class=\"notes\">{} <a href=\"#plan-{}\">To the plan</a></p>\n",
+                 PLANNED_NOTE, plan->slug);
+    }
+    page_put_answer(page, matchup);
+    page_put_table(page, &tables[0], matchup);
+    page_put_pictures(page, matchup);
     for (const Table *table = tables + 1; table->name != NULL; table++) {
         if (table_applies(table, matchup)) {
             page_put(page, "<details><summary>{}</summary>\n", table->title);

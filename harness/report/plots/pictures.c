@@ -33,7 +33,7 @@ static void add_backends(Figure *figure) {
         figure_item(figure, "names", i, "%s", name);
         g_string_append_printf(figure->variables,
                                "colours[%zu] = 0x%06X; ok[%zu] = %d; idle[%zu] = %d\n", i + 1,
-                               entry->colour, i + 1, entry->ok, i + 1, judge_idle(entry));
+                               entry->colour, i + 1, entry->ok, i + 1, matchup->is_plan ? plan_keeps_malloc(entry->row) : judge_idle(entry));
     }
     figure_number(figure, "name_width", (double)(longest * LETTER_WIDTH));
 }
@@ -46,7 +46,7 @@ static void add_common(Figure *figure, const Plot *plot, const char *stem) {
                            "# To draw it again, in this folder: gnuplot %s.gp\n"
                            "reset session\nset encoding utf8\n",
                            stem);
-    g_string_append_printf(figure->data, "# backend (as numbered in the script), %s\n",
+    g_string_append_printf(figure->data, "# %s (as numbered in the script), %s\n", figure->matchup->is_plan ? "subsystem" : "backend",
                            plot->columns);
     figure_text(figure, "stem", stem);
     figure_text(figure, "heading", plot->title);
@@ -98,6 +98,11 @@ static bool read_svg(Picture *picture, const Folder *folder, GError **error) {
 
 GPtrArray *pictures_draw(const Findings *report, const Folder *folder, GError **error) {
     g_autoptr(GPtrArray) pictures = g_ptr_array_new_with_free_func(picture_free);
+    for (guint i = 0; i < report->plans->len; i++) {
+        if (!add_picture(pictures, report->plans->pdata[i], &gains_plot, folder, error)) {
+            return NULL;
+        }
+    }
     for (guint i = 0; i < report->matchups->len; i++) {
         for (size_t j = 0; j < G_N_ELEMENTS(plots); j++) {
             if (!add_picture(pictures, report->matchups->pdata[i], plots[j], folder, error)) {

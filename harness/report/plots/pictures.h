@@ -10,5 +10,5 @@ typedef struct {
     char *svg;
 } Picture;
 
-// Draws every plot of every matchup into the folder, and returns the Pictures in that order.
+// Draws every plot of every plan and matchup into the folder, and returns the Pictures in that order.
 GPtrArray *pictures_draw(const Findings *report, const Folder *folder, GError **error);

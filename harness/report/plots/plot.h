@@ -26,6 +26,7 @@ typedef struct {
 #define PLOT(name) extern const Plot name##_plot;
 #include "report/plots/plots.def"
 #undef PLOT
+extern const Plot gains_plot; // the only one of a plan
 
 void figure_number(Figure *figure, const char *name, double value);
 void figure_text(Figure *figure, const char *name, const char *text);
