@@ -74,7 +74,8 @@ static void put_heading(GString *out, const Matchup *matchup) {
 static void put_plan(GString *out, const Findings *report, const Matchup *plan) {
     g_autoptr(PlanAnswer) answer = plan_answer_new(report, plan);
     put_heading(out, plan);
-    put(out, "**", answer->headline, ".**\n");
+    put(out, "**", answer->headline, ".**");
+    put(out, " ", answer->gain, "\n");
     for (guint i = 0; i < answer->doubts->len; i++) {
         put(out, "\n> ", answer->doubts->pdata[i], "\n");
     }
@@ -123,9 +124,9 @@ bool export_markdown(const Findings *report, const Folder *folder, GError **erro
     for (guint i = 0; i < report->sources->len; i++) {
         const ResultFile *source = report->sources->pdata[i];
         g_autoptr(GArray) facts = facts_of_source(source);
-if (facts->len > 0) {
-        put(out, "\n## Machine of ", source->label, "\n\n");
-}
+        if (facts->len > 0) {
+            put(out, "\n## Machine of ", source->label, "\n\n");
+        }
         for (guint j = 0; j < facts->len; j++) {
             put(out, "- ", g_array_index(facts, Fact, j).label, ": ");
             put(out, "", g_array_index(facts, Fact, j).value, "\n");

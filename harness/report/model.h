@@ -1,4 +1,5 @@
-// Result files and plans, arranged for a report. Nothing in a file is trusted to be present or sane.
+// Result files and plans, arranged for a report. Nothing in a file is trusted to be present or
+// sane.
 #pragma once
 
 #include "support/json.h"

@@ -2,7 +2,11 @@
 
 #include "report/advice_text.h"
 #include "report/answer.h"
+#include "report/judge.h"
 #include "report/provenance.h"
+#include "support/text.h"
+
+#include <math.h>
 
 static bool share(const json_t *one, const json_t *other, const char *key) {
     return *json_string_at(one, key) != '\0' &&
@@ -45,11 +49,11 @@ const char *plan_hint(const Findings *report) {
 static void add_live_run(PlanAnswer *answer, const Matchup *live, const char *base) {
     g_autoptr(Answer) found = answer_new(live);
     const char *file = live->source->label;
-    bool ran_base = false;
-    for (size_t i = 0; i < live->count; i++) {
-        ran_base |= live->entries[i].ok && g_str_equal(live->entries[i].name, base);
+    const Entry *ran = NULL;
+    for (const Entry *entry = live->entries; entry < live->entries + live->count; entry++) {
+        ran = entry->ok && g_str_equal(entry->name, base) ? entry : ran;
     }
-    if (found->choice == NULL || !ran_base) {
+    if (found->choice == NULL || ran == NULL) {
         g_ptr_array_add(answer->sentences,
                         g_strdup_printf("The live run in %s does not test %s against another "
                                         "allocator.",
@@ -57,6 +61,13 @@ static void add_live_run(PlanAnswer *answer, const Matchup *live, const char *ba
     } else if (g_str_equal(found->choice->name, base)) {
         g_ptr_array_add(answer->sentences,
                         g_strdup_printf("The live run in %s agrees. %s.", file, found->headline));
+    } else if (!found->choice->is_baseline && g_str_equal(entry_verdict(ran), "faster") &&
+               !judge_faster(found->choice, ran)) {
+        g_autofree char *verdict = judge_verdict_text(ran);
+        g_ptr_array_add(
+            answer->sentences,
+            g_strdup_printf("The live run in %s agrees: %s is %s, and too close to %s to rank.",
+                            file, base, verdict, found->choice->name));
     } else {
         g_ptr_array_add(
             answer->doubts,
@@ -90,6 +101,24 @@ static char *headline_of(const Matchup *plan, bool doubted) {
                : g_strdup_printf("Swap %s for %s, and use %s", current, base, strategies);
 }
 
+static char *gain_of(const json_t *advice) {
+    const json_t *gain = json_object_get(advice, "over_current");
+    const char *verdict = json_string_at(json_object_get(gain, "time"), "verdict");
+    double saved = amount_at(gain, "saved.ns");
+    double bytes = amount_at(gain, "saved_bytes");
+    if (!isfinite(saved) || !isfinite(bytes)) {
+        return g_strdup("");
+    }
+    g_autofree char *stake = advice_stake_text(gain);
+    g_autofree char *time = g_str_equal(verdict, "faster") || g_str_equal(verdict, "slower")
+                                ? g_strdup_printf("%s %s (%s)", saved >= 0 ? "saves" : "costs",
+                                                  text_duration(fabs(saved)).text, stake)
+                                : g_strdup("makes no clear difference in time");
+    return g_strdup_printf("In replay, against %s as it is, the plan %s and needs %s %s memory.",
+                           json_string_at(advice, "current"), time, text_bytes(fabs(bytes)).text,
+                           bytes >= 0 ? "less" : "more");
+}
+
 PlanAnswer *plan_answer_new(const Findings *report, const Matchup *plan) {
     const json_t *advice = plan->source->results;
     PlanAnswer *answer = g_new0(PlanAnswer, 1);
@@ -105,6 +134,7 @@ PlanAnswer *plan_answer_new(const Findings *report, const Matchup *plan) {
         g_ptr_array_add(answer->sentences, g_strdup(provenance_of(plan)->caveat));
     }
     answer->headline = headline_of(plan, answer->doubts->len > 0);
+    answer->gain = gain_of(advice);
     answer->reading =
         plan->count == 0
             ? g_strdup("")
@@ -119,6 +149,7 @@ PlanAnswer *plan_answer_new(const Findings *report, const Matchup *plan) {
 
 void plan_answer_free(PlanAnswer *answer) {
     g_free(answer->headline);
+    g_free(answer->gain);
     g_free(answer->reading);
     g_ptr_array_unref(answer->sentences);
     g_ptr_array_unref(answer->doubts);

@@ -3,11 +3,12 @@
 
 #include "report/model.h"
 
-#define PLANNED_NOTE \
-    "This compares backends on the whole program. For what to adopt, go by the plan above."
+#define PLANNED_NOTE                                                                               \
+    "This compares backends on the whole program. The plan above answers for each subsystem."
 
 typedef struct {
     char *headline;
+    char *gain;           // of the whole plan over the game as it is; "" without figures
     char *reading;        // how to read the table's figures; "" without figures
     GPtrArray *sentences; // on the plan as a whole
     GPtrArray *doubts;    // live runs that do not bear its base out

@@ -32,9 +32,9 @@ const char *provenance_scope(const Findings *report) {
         replayed |= !((const Matchup *)report->matchups->pdata[i])->live;
     }
     if (replayed) {
-            return "A replay repeats a program's allocations without the program. It ranks the "
-                   "allocators' own work; the live game may rank them differently, because where "
-                   "blocks lie also changes its cache misses. Confirm a change in the game itself.";
+        return "A replay repeats a program's allocations without the program. It ranks the "
+               "allocators' own work; the live game may rank them differently, because where "
+               "blocks lie also changes its cache misses. Confirm a change in the game itself.";
     }
     return "These are times of the whole game, run with each allocator in turn.";
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-// Leaves what it finds in the page's title.
+// Sorts the first table by each of `headings`, and leaves what it finds in the page's title.
 static const char DRIVER[] =
     "<script>addEventListener('load', () => {"
     "  const table = document.querySelector('table');"
@@ -13,7 +13,7 @@ static const char DRIVER[] =
     "    return [...table.tBodies[0].rows].map((row) => row.cells[0].textContent).join();"
     "  };"
     "  const drawn = [...document.images].filter((image) => image.naturalWidth > 0);"
-    "  document.title = [order('Time'), order('Time'), order('Backend'), drawn.length + ' plots',"
+    "  document.title = [...headings.map(order), drawn.length + ' plots',"
     "    performance.getEntriesByType('resource').length + ' requests'].join(' / ');"
     "});</script>";
 
@@ -25,8 +25,7 @@ static Outcome open_page(const char *page) {
                  geteuid() == 0 ? "--no-sandbox" : "", page);
 }
 
-static void sorts_and_shows_every_plot(void **state) {
-    (void)state;
+static void need_chromium(void) {
     write_file("probe.html", "<p>started</p><script>odd()</script>");
     Outcome probe = open_page("probe.html");
     if (strstr(probe.out, "<p>started") == NULL) {
@@ -34,22 +33,39 @@ static void sorts_and_shows_every_plot(void **state) {
         skip();
     }
     assert_contains(probe.err, ":CONSOLE"); // so an error in the report would be seen
+}
 
+static void check_page(const char *files, const char *headings, const char *plots,
+                       const char *orders) {
+    g_autofree char *driver =
+        g_strdup_printf("<script>const headings = [%s]</script>%s", headings, DRIVER);
+    write_file("driver.html", driver);
+    shell_ok("heapduel report %s -o out && cat out/index.html driver.html > copy.html", files);
+    assert_string_equal(shell_ok("printf %%s $(ls out/*.svg | wc -l); rm -r out"), plots);
+
+    Outcome page = open_page("copy.html");
+    g_autofree char *title =
+        g_strdup_printf("<title>%s / %s plots / 0 requests</title>", orders, plots);
+    assert_contains(page.out, title);
+    assert_null(strstr(page.err, ":CONSOLE"));
+}
+
+static void sorts_and_shows_every_plot(void **state) {
+    (void)state;
+    need_chromium();
     json_t *document = fixture_new();
     fixture_set(fixture_add(document, "roheap", 1, 1), "{\"status\": \"unfit\"}");
     fixture_add(document, "zone", 2000, 100);
     fixture_add(document, "pool", 30, 100);
     fixture_save(document, "r.json");
     fixture_save(fixture_with_odd_names(), "odd.json");
-    write_file("driver.html", DRIVER);
-    shell_ok(
-        "heapduel report r.json odd.json -o out && cat out/index.html driver.html > copy.html");
-    assert_string_equal(shell_ok("ls out/*.svg | wc -l; rm -r out"), "14\n");
+    check_page("r.json odd.json", "'Time', 'Time', 'Backend'", "14",
+               "pool,glibc,zone,roheap / zone,glibc,pool,roheap / glibc,pool,roheap,zone");
 
-    Outcome page = open_page("copy.html");
-    assert_contains(page.out, "<title>pool,glibc,zone,roheap / zone,glibc,pool,roheap / "
-                              "glibc,pool,roheap,zone / 14 plots / 0 requests</title>");
-    assert_null(strstr(page.err, ":CONSOLE"));
+    fixture_save(fixture_plan(), "plan.json");
+    fixture_save(fixture_plan_with_odd_names(), "odd-plan.json");
+    check_page("r.json plan.json odd-plan.json", "'Time saved', 'Time saved', 'Use'", "9",
+               "maps,names,shots / shots,names,maps / maps,shots,names");
 }
 
 int main(void) {

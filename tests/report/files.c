@@ -64,6 +64,18 @@ static void names_stay_text(void **state) {
     assert_contains(shell_ok("cat out/report-backends.csv"), ",\"'=1+1,\"\"x\"\"\",ok,");
 }
 
+static void names_in_a_plan_stay_text(void **state) {
+    (void)state;
+    fixture_save(fixture_plan_with_odd_names(), "p.json");
+    shell_ok("heapduel report p.json -o out");
+    assert_string_equal(shell_ok("find . -name ran; ls"), "out\np.json\n");
+    assert_contains(shell_ok("cat out/*-gains.svg"), ">\"1`touch ran`\\<");
+    assert_contains(shell_ok("cat out/*-gains.svg"), " with `>ran`, not taken<");
+    assert_null(strstr(shell_ok("cat out/index.html out/*.svg out/*.md"), "<script>odd"));
+    assert_contains(shell_ok("cat out/report.md"), "| a\\|b \\[c\\](d) 剣 |");
+    assert_contains(shell_ok("cat out/report-plan.csv"), ",\"'=1+1,\"\"x\"\"\",malloc,");
+}
+
 static void a_failure_changes_nothing(void **state) {
     (void)state;
     static const char *const failures[][2] = {
@@ -75,6 +87,10 @@ static void a_failure_changes_nothing(void **state) {
         {"echo {} > other.json; heapduel report other.json", "not a heapduel results file"},
         {"sed 's/\"format\": 1/\"format\": 99/' r.json > new.json; heapduel report new.json",
          "upgrade heapduel"},
+        {"echo '{\"format\": 99, \"base\": 1}' > p.json; heapduel report p.json", "plan format 99"},
+        {"echo '{\"format\": 1, \"base\": \"glibc\", \"subsystems\": [3]}' > p.json; "
+         "heapduel report r.json p.json",
+         "p.json: subsystems[0]: it has no name"},
     };
     fixture_save(fixture_new(), "first.json");
     save_pair();
@@ -155,6 +171,23 @@ static void sparse_and_senseless_results_still_give_a_report(void **state) {
     assert_string_equal(shell("grep -Eiow 'nan|inf' out/report.md out/*.csv out/*.svg").out, "");
 }
 
+static void senseless_figures_in_a_plan_still_give_a_report(void **state) {
+    (void)state;
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int i = 0; i < 60; i++) {
+        json_t *plan = fixture_plan();
+        double chance = (const double[]){0.1, 0.3, 0.7}[i % 3];
+        spoil(member(plan, "advice"), random, chance);
+        for (size_t j = 0; j < json_array_size(member(plan, "subsystems")); j++) {
+            spoil(member(json_array_get(member(plan, "subsystems"), j), "gain"), random, chance);
+        }
+        g_autofree char *path = g_strdup_printf("%d.json", i);
+        fixture_save(plan, path);
+    }
+    assert_string_equal(shell_ok("heapduel report *.json -o out 2>&1"), "out/index.html\n");
+    assert_string_equal(shell("grep -Eiow 'nan|inf' out/*.csv out/*.svg").out, "");
+}
+
 int main(void) {
 #define IN_SCRATCH(test) cmocka_unit_test_setup_teardown(test, scratch_enter, scratch_leave)
     const struct CMUnitTest tests[] = {
@@ -162,9 +195,11 @@ int main(void) {
         IN_SCRATCH(each_script_draws_its_plot_again),
         IN_SCRATCH(a_backend_keeps_its_colour),
         IN_SCRATCH(names_stay_text),
+        IN_SCRATCH(names_in_a_plan_stay_text),
         IN_SCRATCH(a_failure_changes_nothing),
         IN_SCRATCH(an_interrupt_changes_nothing),
         IN_SCRATCH(sparse_and_senseless_results_still_give_a_report),
+        IN_SCRATCH(senseless_figures_in_a_plan_still_give_a_report),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

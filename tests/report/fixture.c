@@ -64,24 +64,71 @@ void fixture_save(json_t *document, const char *path) {
     json_decref(document);
 }
 
+static const char *const odd_names[] = {
+    "`touch ran`",      "'\n`touch ran`",           "\"1`touch ran`\\", "<script>odd()</script>",
+    "a_b^c@d{e}&~%s%n", "]]>&#x1;\x01\xEF\xBF\xBF", "=1+1,\"x\"",       "a|b [c](d) 剣",
+};
+
 json_t *fixture_with_odd_names(void) {
-    static const char *const backends[] = {
-        "`touch ran`",      "'\n`touch ran`",
-        "\"1`touch ran`\\", "<script>odd()</script>",
-        "a_b^c@d{e}&~%s%n", "]]>&#x1;\x01\xEF\xBF\xBF",
-        "=1+1,\"x\"",       "a|b [c](d) 剣",
-    };
     const char *workload = "../<b>`touch ran`'\"";
     json_t *document = fixture_new();
     json_string_set(member(document, "heapduel.workloads.0.name"), workload);
     json_string_set(member(document, "heapduel.rows.0.workload"), workload);
-    json_string_set(member(document, "heapduel.workloads.0.level_marks.0.name"), backends[0]);
-    json_string_set(member(document, "heapduel.machine.processor"), backends[3]);
-    json_array_append_new(member(document, "heapduel.warnings"), json_string(backends[3]));
-    for (size_t i = 0; i < G_N_ELEMENTS(backends); i++) {
-        fixture_add(document, backends[i], 50 + 10 * (double)i, 120 - 5 * (double)i);
+    json_string_set(member(document, "heapduel.workloads.0.level_marks.0.name"), odd_names[0]);
+    json_string_set(member(document, "heapduel.machine.processor"), odd_names[3]);
+    json_array_append_new(member(document, "heapduel.warnings"), json_string(odd_names[3]));
+    for (size_t i = 0; i < G_N_ELEMENTS(odd_names); i++) {
+        fixture_add(document, odd_names[i], 50 + 10 * (double)i, 120 - 5 * (double)i);
     }
     fixture_set(fixture_add(document, "roheap", 1, 1),
                 "{\"status\": \"<i>`touch ran`\", \"reason\": \"<script>odd()</script>\"}");
     return document;
+}
+
+static json_t *gain_new(double ms) {
+    json_t *saved = json_pack("{s:f, s:f, s:f}", "ns", ms * 1e6, "low_ns", (ms - 1) * 1e6,
+                              "high_ns", (ms + 1) * 1e6);
+    return json_pack("{s:{s:f, s:s}, s:o, s:O, s:s, s:f, s:f, s:i}", "time", "ratio",
+                     1 - ms / BASELINE_MS, "verdict", ms > 0 ? "faster" : "slower", "saved", saved,
+                     "saved_each", saved, "each", "run", "share_of_run", ms / 1000,
+                     "share_of_allocator_time", ms / BASELINE_MS, "saved_bytes", MIB);
+}
+
+static json_t *add_subsystem(json_t *plan, const char *name, const char *strategy, double ms) {
+    json_t *entry = json_pack("{s:s, s:s, s:s, s:o}", "name", name, "strategy", strategy, "why",
+                              "It was measured.", "gain", gain_new(ms));
+    json_array_append_new(member(plan, "subsystems"), entry);
+    return entry;
+}
+
+json_t *fixture_plan(void) {
+    json_t *plan = json_deep_copy(parse_json(
+        "{\"format\": 1, \"base\": \"mimalloc\", \"subsystems\": [], \"advice\": {"
+        "\"aim\": \"balanced\", \"current\": \"glibc\", \"best_allocator\": \"mimalloc\","
+        "\"workloads\": [{\"name\": \"town\", \"kind\": \"recording\", \"program\": \"game\"}],"
+        "\"zone\": {\"fits\": false, \"budget_bytes\": 1024, \"levels\": ["
+        "{\"level_bytes\": 0}, {\"level_bytes\": 2048}]}}}"));
+    add_subsystem(plan, "shots", "pool", 20);
+    fixture_set(add_subsystem(plan, "maps", "malloc", -3), "{\"tried\": \"zone\"}");
+    add_subsystem(plan, "names", "strings", 5);
+    json_object_set_new(member(plan, "advice"), "swap", gain_new(30));
+    json_object_set_new(member(plan, "advice"), "over_best", gain_new(22));
+    json_object_set_new(member(plan, "advice"), "over_current", gain_new(52));
+    return plan;
+}
+
+json_t *fixture_plan_with_odd_names(void) {
+    json_t *plan = fixture_plan();
+    for (size_t i = 0; i < G_N_ELEMENTS(odd_names); i++) {
+        json_t *entry = add_subsystem(plan, odd_names[i], i % 2 ? "pool" : "malloc", 1);
+        json_object_set_new(entry, "why", json_string(odd_names[3]));
+        json_object_set_new(entry, "tried", json_string("`>ran`"));
+        json_object_set_new(entry, "except", json_pack("[s]", odd_names[3]));
+    }
+    const char *const paths[] = {"base", "advice.aim", "advice.current", "advice.best_allocator",
+                                 "advice.workloads.0.name"};
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        json_string_set(member(plan, paths[i]), "<script>odd()</script>`touch ran`'\"");
+    }
+    return plan;
 }

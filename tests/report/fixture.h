@@ -14,3 +14,9 @@ void fixture_save(json_t *document, const char *path);
 
 // Results whose every name would be code in HTML, SVG, gnuplot, Markdown or a spreadsheet.
 json_t *fixture_with_odd_names(void);
+
+// A measured plan for "town" over mimalloc: shots in a pool, maps left on malloc, and a zone that
+// misses its budget.
+json_t *fixture_plan(void);
+// The same with subsystems, reasons and allocators whose names would be code.
+json_t *fixture_plan_with_odd_names(void);

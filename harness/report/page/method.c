@@ -31,9 +31,9 @@ void section_method(Page *page) {
         const ResultFile *source = page->report->sources->pdata[i];
         g_autoptr(GArray) facts = facts_of_source(source);
         if (facts->len > 0) {
-page_put(page, "<h3>{}</h3>\n", source->label);
-        page_put_facts(page, facts);
-}
+            page_put(page, "<h3>{}</h3>\n", source->label);
+            page_put_facts(page, facts);
+        }
     }
     page_put(page, "</section>\n");
 }

@@ -23,7 +23,8 @@ void page_put(Page *page, const char *markup, ...) {
 }
 
 void page_put_sentence(Page *page, const char *text) {
-    g_autofree char *joined = g_regex_replace_literal(page->unit_gap, text, -1, 0, "\u00A0", 0, NULL);
+    g_autofree char *joined =
+        g_regex_replace_literal(page->unit_gap, text, -1, 0, "\u00A0", 0, NULL);
     escape_html(page->html, joined != NULL ? joined : text);
 }
 

@@ -24,6 +24,7 @@ void page_put_facts(Page *page, const GArray *facts);
 void page_put_table(Page *page, const Table *table, const Matchup *matchup);
 void page_put_pictures(Page *page, const Matchup *matchup);
 void page_put_answer(Page *page, const Matchup *matchup);
+void page_put_plan_headline(Page *page, const Matchup *plan);
 void page_put_plan(Page *page, const Matchup *plan);
 
 void section_answers(Page *page);

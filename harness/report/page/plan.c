@@ -44,11 +44,23 @@ static void put_table(Page *page, const PlanTable *table, const Matchup *plan) {
     page_put(page, "</tbody></table></div>\n");
 }
 
+static void put_headline(Page *page, const PlanAnswer *answer) {
+    page_put(page, "<div class=\"finding\"><h3>{}</h3><p>", answer->headline);
+    page_put_sentence(page, answer->gain);
+    page_put(page, "</p></div>\n");
+}
+
+void page_put_plan_headline(Page *page, const Matchup *plan) {
+    g_autoptr(PlanAnswer) answer = plan_answer_new(page->report, plan);
+    put_headline(page, answer);
+}
+
 void page_put_plan(Page *page, const Matchup *plan) {
     g_autoptr(PlanAnswer) answer = plan_answer_new(page->report, plan);
     page_put(page, "<div class=\"advice\" id=\"plan-{}\"><p><b>{}</b>", plan->slug, plan->title);
     page_put_badge(page, plan);
-    page_put(page, "</p>\n<h3>{}</h3>\n", answer->headline);
+    page_put(page, "</p>\n");
+    put_headline(page, answer);
     for (guint i = 0; i < answer->doubts->len; i++) {
         page_put(page, "<p class=\"warning\">{}</p>\n", (const char *)answer->doubts->pdata[i]);
     }

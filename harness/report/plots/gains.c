@@ -37,9 +37,11 @@ static bool prepare(Figure *figure) {
 const Plot gains_plot = {
     .name = "gains",
     .title = "Time saved by subsystem",
-    .caption = "Further right is better. A whisker is the 99% range: one that crosses zero shows no "
-               "clear gain in time. A strategy may also be chosen for memory, for the worst frame "
-               "or for loads that it avoids, which are not drawn.",
+    .caption =
+        "Further right is better. A whisker is the 99% range: one that crosses zero shows no "
+        "clear gain in time. A strategy may also be chosen for memory, for the worst frame "
+        "or for loads that it avoids, which are not drawn. The first twelve measured subsystems "
+        "are shown.",
     .layout = "rows",
     .columns = "time saved, interval's low end, its high end (all in ns)",
     .prepare = prepare,

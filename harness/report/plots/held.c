@@ -9,7 +9,7 @@ static void add_site(Figure *figure, size_t index, const json_t *site) {
     g_autofree char *name = figure_shorten(json_string_at(site, "name"), SITE_LETTERS);
     g_autofree char *bytes = unit_text(UNIT_BYTES, quantity_at(site, "held_bytes"));
     figure_item(figure, "site_names", index, "%s", pins ? name : "");
-    figure_item(figure, "site_bytes", index, "%s", pins ? bytes : "");
+    figure_item(figure, "site_bytes", index, "%s", pins ? bytes : "–");
 }
 
 static bool prepare(Figure *figure) {

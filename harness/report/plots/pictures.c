@@ -6,8 +6,13 @@
 #include "support/error.h"
 #include "support/install.h"
 
-static const Plot *const plots[] = {
-#define PLOT(name) &name##_plot,
+typedef struct {
+    const Plot *plot;
+    const char *topic;
+} Listing;
+
+static const Listing plots[] = {
+#define PLOT(name, topic) {&name##_plot, topic},
 #include "report/plots/plots.def"
 #undef PLOT
 };
@@ -31,9 +36,10 @@ static void add_backends(Figure *figure) {
         g_autofree char *name = figure_name(entry);
         longest = MAX(longest, g_utf8_strlen(name, -1));
         figure_item(figure, "names", i, "%s", name);
-        g_string_append_printf(figure->variables,
-                               "colours[%zu] = 0x%06X; ok[%zu] = %d; idle[%zu] = %d\n", i + 1,
-                               entry->colour, i + 1, entry->ok, i + 1, matchup->is_plan ? plan_keeps_malloc(entry->row) : judge_idle(entry));
+        g_string_append_printf(
+            figure->variables, "colours[%zu] = 0x%06X; ok[%zu] = %d; idle[%zu] = %d\n", i + 1,
+            entry->colour, i + 1, entry->ok, i + 1,
+            matchup->is_plan ? plan_keeps_malloc(entry->row) : judge_idle(entry));
     }
     figure_number(figure, "name_width", (double)(longest * LETTER_WIDTH));
 }
@@ -46,8 +52,8 @@ static void add_common(Figure *figure, const Plot *plot, const char *stem) {
                            "# To draw it again, in this folder: gnuplot %s.gp\n"
                            "reset session\nset encoding utf8\n",
                            stem);
-    g_string_append_printf(figure->data, "# %s (as numbered in the script), %s\n", figure->matchup->is_plan ? "subsystem" : "backend",
-                           plot->columns);
+    g_string_append_printf(figure->data, "# %s (as numbered in the script), %s\n",
+                           figure->matchup->is_plan ? "subsystem" : "backend", plot->columns);
     figure_text(figure, "stem", stem);
     figure_text(figure, "heading", plot->title);
     figure_text(figure, "subheading", subtitle);
@@ -67,8 +73,9 @@ static bool append_script(GString *out, const char *name, GError **error) {
 }
 
 // Writes the plot's script and data and adds it to `pictures`, unless it has nothing to show.
-static bool add_picture(GPtrArray *pictures, const Matchup *matchup, const Plot *plot,
+static bool add_picture(GPtrArray *pictures, const Matchup *matchup, Listing listing,
                         const Folder *folder, GError **error) {
+    const Plot *plot = listing.plot;
     g_autofree char *stem = g_strdup_printf("%s-%s", matchup->slug, plot->name);
     g_autoptr(GString) script = g_string_new(NULL);
     g_autoptr(GString) data = g_string_new(NULL);
@@ -79,7 +86,7 @@ static bool add_picture(GPtrArray *pictures, const Matchup *matchup, const Plot 
     }
     g_autofree char *script_name = g_strconcat(stem, ".gp", NULL);
     g_autofree char *data_name = g_strconcat(stem, ".dat", NULL);
-    Picture picture = {matchup, plot, g_steal_pointer(&stem), NULL};
+    Picture picture = {matchup, plot, listing.topic, g_steal_pointer(&stem), NULL};
     g_ptr_array_add(pictures, g_memdup2(&picture, sizeof picture));
     return append_script(script, "style", error) &&
            (plot->layout == NULL || append_script(script, plot->layout, error)) &&
@@ -99,7 +106,8 @@ static bool read_svg(Picture *picture, const Folder *folder, GError **error) {
 GPtrArray *pictures_draw(const Findings *report, const Folder *folder, GError **error) {
     g_autoptr(GPtrArray) pictures = g_ptr_array_new_with_free_func(picture_free);
     for (guint i = 0; i < report->plans->len; i++) {
-        if (!add_picture(pictures, report->plans->pdata[i], &gains_plot, folder, error)) {
+        if (!add_picture(pictures, report->plans->pdata[i], (Listing){&gains_plot, NULL}, folder,
+                         error)) {
             return NULL;
         }
     }

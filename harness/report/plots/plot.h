@@ -23,7 +23,7 @@ typedef struct {
     bool (*prepare)(Figure *figure);
 } Plot;
 
-#define PLOT(name) extern const Plot name##_plot;
+#define PLOT(name, topic) extern const Plot name##_plot;
 #include "report/plots/plots.def"
 #undef PLOT
 extern const Plot gains_plot; // the only one of a plan
