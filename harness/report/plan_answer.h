@@ -4,7 +4,7 @@
 #include "report/model.h"
 
 #define PLANNED_NOTE                                                                               \
-    "This compares backends on the whole program. The plan above answers for each subsystem."
+    "This ranks only the backends below, on the whole program. The answer is in the plan."
 
 typedef struct {
     char *headline;
