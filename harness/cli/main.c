@@ -112,7 +112,10 @@ int main(int argc, char **argv) {
         status = dispatch(argv + 1, &error);
     }
     progress_clear();
-    if ((fflush(stdout) != 0 || ferror(stdout)) && error == NULL) {
+    if (fflush(stdout) != 0 && error == NULL) {
+        error_errno(&error, "cannot write to standard output");
+    } else if (ferror(stdout) && error == NULL) {
+        // The cause of an earlier failure is no longer in errno.
         error_set(&error, "cannot write to standard output");
     }
     if (error != NULL) {

@@ -28,7 +28,9 @@ static void each_script_draws_its_plot_again(void **state) {
     (void)state;
     save_pair();
     shell_ok("heapduel report r.json -o out && mkdir again && cp out/*.gp out/*.dat again");
-    assert_string_equal(shell_ok("cd again && for script in *.gp; do gnuplot -d $script 2>&1 && "
+    // In an ASCII locale, gnuplot warns about the degree sign whatever the script holds.
+    assert_string_equal(shell_ok("export LC_ALL=C.UTF-8 && "
+                                 "cd again && for script in *.gp; do gnuplot -d $script 2>&1 && "
                                  "test -s ${script%%.gp}.png || exit; done; ls *.svg | wc -l"),
                         "7\n");
     shell_ok("cd again && for svg in *.svg; do "
