@@ -27,7 +27,7 @@ void terminal_add_comparison(Columns *table, const json_t *row, bool is_baseline
     g_autofree char *verdict = terminal_verdict(comparison);
     double high = json_number(comparison, "high");
     columns_add(table, "%.2f", json_number(comparison, "ratio"));
-    if (high < 1e6) {
+    if (high < 1000 * json_number(comparison, "low")) {
         columns_add(table, "%.2f-%.2f", json_number(comparison, "low"), high);
     } else {
         columns_add(table, "-");
@@ -36,7 +36,8 @@ void terminal_add_comparison(Columns *table, const json_t *row, bool is_baseline
 }
 
 static void add_ratio(Columns *table, const json_t *row, const char *key) {
-    if (json_is_number(json_object_get(row, key))) {
+    // Footprints come in pages, so over less than one the ratio says nothing.
+    if (json_is_number(json_object_get(row, key)) && json_number(row, "peak_live_bytes") >= 4096) {
         columns_add(table, json_number(row, key) < 100 ? "%.2f" : "%.0f", json_number(row, key));
     } else {
         columns_add(table, "-");
