@@ -19,15 +19,19 @@ static json_t *saving_json(Comparison time, double baseline_ns, double over) {
     return json;
 }
 
-// `per_level` is for data that is loaded; the rest is counted a frame where there are frames.
-static json_t *gain_json(const Advice *advice, const Gain *gain, bool late, bool per_level) {
+// A saving is counted as often as it recurs: once, each level, or else each frame where there are
+// any.
+static json_t *gain_json(const Advice *advice, const Gain *gain, bool late, Lifetime recurs) {
     const Evidence *evidence = &advice->evidence;
     // Setting up and filling are paid early, so the late part alone can show a loss as a gain.
     late &= evidence->early_events == 0 || gain->time.ratio <= 1 || gain->late_time.ratio >= 1;
     const uint64_t *count = evidence->measured->survey.count;
     uint64_t frames = late ? evidence->late_frames : count[EVENT_FRAME];
     uint64_t levels = late ? evidence->late_levels : count[EVENT_LEVEL];
-    per_level = levels > 0 && (per_level || frames == 0);
+    if (recurs == LIFETIME_GLOBAL) {
+        frames = levels = 0;
+    }
+    bool per_level = levels > 0 && (recurs == LIFETIME_LEVEL || frames == 0);
     json_t *each = saving_json(late ? gain->late_time : gain->time,
                                late ? gain->late_baseline_ns : gain->baseline_ns,
                                (double)MAX(per_level ? levels : frames, 1));
@@ -59,10 +63,9 @@ static json_t *candidate_gain_json(const Advice *advice, const Subject *subject,
                                    const Candidate *candidate) {
     double late =
         (double)candidate->late_requests / (double)habits_requests(&subject->profile.habits);
-    bool loaded = candidate->lifetime == LIFETIME_LEVEL || candidate->lifetime == LIFETIME_GLOBAL ||
-                  candidate_trades(candidate);
     return gain_json(advice, &candidate->gain,
-                     advice->evidence.early_events == 0 || late >= LEAST_LATE_SHARE, loaded);
+                     advice->evidence.early_events == 0 || late >= LEAST_LATE_SHARE,
+                     candidate_trades(candidate) ? LIFETIME_LEVEL : candidate->lifetime);
 }
 
 static const Candidate *runner_up(const Advice *advice, const Subject *subject) {
@@ -206,9 +209,9 @@ json_t *advice_json(const Advice *advice) {
         "least_memory_share", advice->standard.least_memory, "machine", machine_json(), "workloads",
         workloads, "current", json_text(advice->current), "best_allocator", json_text(advice->best),
         "base_from_try", g_strcmp0(advice->options.live_base, advice->base) == 0, "swap",
-        gain_json(advice, &advice->swap, true, false), "over_best",
-        gain_json(advice, &advice->over_best, true, false), "over_current",
-        gain_json(advice, &advice->over_current, true, false));
+        gain_json(advice, &advice->swap, true, LIFETIME_TEMP), "over_best",
+        gain_json(advice, &advice->over_best, true, LIFETIME_TEMP), "over_current",
+        gain_json(advice, &advice->over_current, true, LIFETIME_TEMP));
     if (advice->zone.levels != NULL) {
         json_object_set_new(about, "zone", zone_json(advice));
     }

@@ -167,6 +167,16 @@ static void a_reserve_of_the_largest_size_is_read_back(void **state) {
                         sizeof entry->unit.reserve);
 }
 
+static void a_saving_that_is_made_once_is_not_quoted_by_the_level(void **state) {
+    (void)state;
+    generate_trace("t.hdt", "op,id,size",
+                   "for (i = 1; i < 900; i++) print \"alloc\", i, 16 + i; "
+                   "for (i = 0; i < 4; i++) print \"level,,\"");
+    json_t *plan = advise("t.hdt --memory-budget 1MiB");
+    assert_string_equal(string_at(plan, "subsystems.0.lifetime"), "global");
+    assert_string_equal(string_at(plan, "subsystems.0.gain.each"), "run");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_smallest_zone_block_is_exact),
@@ -178,6 +188,7 @@ int main(void) {
         cmocka_unit_test(every_recording_must_fit_the_budget),
         cmocka_unit_test(a_cache_counts_against_the_budget),
         cmocka_unit_test(a_reserve_of_the_largest_size_is_read_back),
+        cmocka_unit_test(a_saving_that_is_made_once_is_not_quoted_by_the_level),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }
