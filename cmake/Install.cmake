@@ -11,6 +11,7 @@ install(FILES ${traces} workloads/index.ini workloads/README.md DESTINATION shar
 
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC USE_SOURCE_PERMISSIONS)
+install(DIRECTORY plots results TYPE DOC FILES_MATCHING PATTERN *.png PATTERN *.md)
 
 add_custom_command(OUTPUT heapduel.1 COMMAND heapduel --man-page > heapduel.1 DEPENDS heapduel)
 add_custom_target(man-page ALL DEPENDS heapduel.1)

@@ -116,9 +116,12 @@ static bool parse(Contender *contender, uint64_t cache_budget, GError **error) {
 Contender *contender_of_plan(const char *name, Plan *plan, GError **error) {
     Contender *contender = g_new0(Contender, 1);
     *contender = (Contender){.name = g_strdup(name), .has_strategy = true, .plan = plan};
-    g_autoptr(GError) fault = NULL;
-    if (!parse_base(contender, plan->base, &fault)) {
-        error_set(error, "%s: %s", name, fault->message);
+    if (!parse_base(contender, plan->base, error)) {
+        g_prefix_error(error, "%s: ", name);
+        if (error != NULL && *error != NULL) {
+            // The fault is in the plan's file, and not on the command line.
+            (*error)->code = ERROR_FAILED;
+        }
         g_clear_pointer(&contender, contender_free);
     }
     return contender;

@@ -139,7 +139,7 @@ static bool read_texts(const json_t *object, const char *key, GPtrArray *texts, 
 static bool read_lifetime(PlanEntry *entry, const char *word, GError **error) {
     for (int i = 0; lifetime_words[i] != NULL; i++) {
         if (*word == '\0' || g_ascii_strcasecmp(word, lifetime_words[i]) == 0) {
-            entry->lifetime = MIN(i, LIFETIME_TEMP);
+            entry->lifetime = (Lifetime)MIN(i, (int)LIFETIME_TEMP);
             return true;
         }
     }
