@@ -15,6 +15,7 @@ enum { FEWEST_MEASURED = 4, MOST_MEASURED = 48 };
 // A later candidate displaces a better-fitting one, that takes nearly all the subsystem, only for
 // speed.
 static const double NEARLY_ALL = 0.9;
+static const double WIDE_LEAD = 0.8;
 static const double LEAST_WEIGHT = 0.001;
 // Any change shifts a heap's layout, and its footprint by chance. So a subsystem is credited with
 // at most this many times its own live bytes.
@@ -36,7 +37,10 @@ static bool is_better_base(const Gain *gain, const Gain *best, Aim aim) {
     if (aim == AIM_MEMORY) {
         return gain->saved_bytes > best->saved_bytes + TIE_MARGIN * gain->baseline_bytes;
     }
-    return gain->time.high < 1 && gain->time.ratio < best->time.ratio;
+    // Strategies measured against a slow base would look better than they are, so a wide lead
+    // counts even where the rounds are too few to prove it.
+    bool leads = gain->time.high < 1 || gain->time.ratio < WIDE_LEAD;
+    return leads && gain->time.ratio < best->time.ratio;
 }
 
 static bool choose_base(Advice *advice, GError **error) {

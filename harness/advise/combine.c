@@ -192,6 +192,16 @@ bool confirm(Advice *advice, GError **error) {
             trial_row(&trial, trial_row(&trial, best)->reason != NULL ? best : plan);
         return error_set(error, "the plan could not be measured again: %s", failed->reason);
     }
+    if (gain_is_slower(&advice->over_best) && !chosen.trades &&
+        advice->options.memory_budget == 0) {
+        for (; chosen.count > 0; chosen = sum_choices(advice)) {
+            withdraw(chosen.weakest);
+        }
+        advice->base = advice->best;
+        trial_gain(&trial, best, best, &advice->over_best);
+        advice->over_current = advice->swap;
+        return size_zone(advice, error);
+    }
     advice->over_best.modelled_ns = advice->over_current.modelled_ns = chosen.modelled_ns;
     return true;
 }
