@@ -195,7 +195,7 @@ bool confirm(Advice *advice, GError **error) {
     if (gain_is_slower(&advice->over_best) && !chosen.trades &&
         advice->options.memory_budget == 0) {
         for (; chosen.count > 0; chosen = sum_choices(advice)) {
-            withdraw(chosen.weakest);
+            subject_withdraw(chosen.weakest, "The plan was slower when it was measured again.");
         }
         advice->base = advice->best;
         trial_gain(&trial, best, best, &advice->over_best);
