@@ -75,6 +75,27 @@ static void a_bad_worker_costs_its_own_row_alone(void **state) {
     assert_contains(string_at(rows, "1.reason"), "16.0 MiB memory cap");
 }
 
+// The second workload's worker hangs, so the signal is sure to come in the middle of it.
+static void an_interrupt_keeps_finished_rows_and_leaves_nothing_behind(void **state) {
+    (void)state;
+    import_trace("first.hdt", "op,id,size\nalloc,1,8\n");
+    import_trace("second.hdt", "op,id,size\nalloc,1,1234\n");
+    Outcome outcome =
+        shell("mkdir stopped; cd stopped; echo earlier >r.json; "
+              "TMPDIR=$PWD heapduel run ../first.hdt ../second.hdt -n 1 -o r.json "
+              "-b '%s[FAULT=hang]' >../table.txt & "
+              "until grep -qs baseline ../table.txt || ! kill -0 $!; do sleep 0.02; done; "
+              "sleep 0.2; kill -TERM $!; wait $!",
+              FAULTY_MALLOC);
+    assert_int_equal(outcome.status, 128 + 15);
+    assert_string_equal(shell_ok("ls -A stopped; cat stopped/r.json"),
+                        "r.json\nr.json.partial\nearlier\n");
+    json_t *rows = member(parse_json(shell_ok("cat stopped/r.json.partial")), "heapduel.rows");
+    assert_int_equal(json_array_size(rows), 1);
+    assert_string_equal(
+        shell_ok("find /proc -maxdepth 2 -name cwd -lname '*/stopped' 2>/dev/null; true"), "");
+}
+
 static void a_library_must_prove_that_it_serves_malloc(void **state) {
     (void)state;
     import_trace("t.hdt", "op,id,size\nalloc,1,8\n");
@@ -109,6 +130,7 @@ int main(void) {
         cmocka_unit_test(the_example_of_an_own_strategy_serves_what_it_accepts),
         cmocka_unit_test(the_verifier_finds_each_fault),
         cmocka_unit_test(a_bad_worker_costs_its_own_row_alone),
+        cmocka_unit_test(an_interrupt_keeps_finished_rows_and_leaves_nothing_behind),
         cmocka_unit_test(a_library_must_prove_that_it_serves_malloc),
         cmocka_unit_test(inherited_allocator_settings_do_not_reach_workers),
     };
