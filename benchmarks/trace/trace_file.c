@@ -41,19 +41,10 @@ static TraceEntry play(const Event *event, GPtrArray *blocks) {
     if (!event_is_mark(event)) {
         *block = g_realloc(*block, event->op == EVENT_FREE ? 0 : MAX(event->size, 1));
     }
-    return (TraceEntry){
-        .op = (EventOp)event->op,
-        .id = event_is_request(event) ? (uintptr_t)*block : old_id,
-        .new_id = (uintptr_t)*block,
-        .size = event->size,
-        .align = event->align_log2 != 0 ? UINT64_C(1) << event->align_log2 : 0,
-        .touched = event->touched,
-        .thread = event->thread,
-        .time_us = event->time_us,
-        .key = event->key,
-        .site = event->op == EVENT_REALLOC ? event->call_site : event->site,
-        .zeroed = event->zeroed,
-    };
+    TraceEntry entry = trace_entry_of(event);
+    entry.id = event_is_request(event) ? (uintptr_t)*block : old_id;
+    entry.new_id = (uintptr_t)*block;
+    return entry;
 }
 
 // Returns the writer's time, catalog included.

@@ -79,19 +79,7 @@ static void rewrite_event(Rewrite *rewrite, const Event *event) {
         return;
     }
     rewrite->events += !event_is_mark(event);
-    TraceEntry entry = {
-        .op = (EventOp)event->op,
-        .id = event->slot,
-        .new_id = event->slot,
-        .size = event->size,
-        .align = event->align_log2 != 0 ? UINT64_C(1) << event->align_log2 : 0,
-        .touched = event->touched,
-        .thread = event->thread,
-        .time_us = event->time_us,
-        .key = event->key,
-        .site = event->op == EVENT_REALLOC ? event->call_site : event->site,
-        .zeroed = event->zeroed,
-    };
+    TraceEntry entry = trace_entry_of(event);
     if (event->op == EVENT_ALLOC && rewrite->next_text < rewrite->texts->len) {
         Text text = g_array_index(rewrite->texts, Text, rewrite->next_text);
         if (text.events == rewrite->events) {

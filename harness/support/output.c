@@ -163,12 +163,6 @@ void output_close(Output *output) {
     g_free(output);
 }
 
-bool output_save(const char *path, const void *bytes, size_t size, GError **error) {
-    g_autoptr(Output) output = output_open(path, error);
-    return output != NULL && output_write(output, bytes, size, error) &&
-           output_commit(output, error);
-}
-
 int scratch_file_open(GError **error) {
     g_autofree char *path = g_build_filename(g_get_tmp_dir(), "heapduel-XXXXXX", NULL);
     int descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);

@@ -24,9 +24,6 @@ void output_close(Output *output);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Output, output_close)
 
-// Open, write, commit and close in one.
-bool output_save(const char *path, const void *bytes, size_t size, GError **error);
-
 // A nameless file in the temporary folder, or -1.
 int scratch_file_open(GError **error);
 

@@ -24,6 +24,23 @@ typedef struct {
     bool lasting; // request: it will never be resized or freed, so it needs no id and no memory
 } TraceEntry;
 
+// An event that was read, to be written again under the same catalog. Its slot is its id.
+static inline TraceEntry trace_entry_of(const Event *event) {
+    return (TraceEntry){
+        .op = (EventOp)event->op,
+        .id = event->slot,
+        .new_id = event->slot,
+        .size = event->size,
+        .align = event->align_log2 != 0 ? UINT64_C(1) << event->align_log2 : 0,
+        .touched = event->touched,
+        .thread = event->thread,
+        .time_us = event->time_us,
+        .key = event->key,
+        .site = event->op == EVENT_REALLOC ? event->call_site : event->site,
+        .zeroed = event->zeroed,
+    };
+}
+
 typedef enum {
     TRACE_ADDED,
     // These four leave the trace as it was, and the writer can go on.
